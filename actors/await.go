@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -45,7 +46,7 @@ func awaitReal[T any](task *sim.Task, call func(context.Context) (T, error)) (T,
 	loop := task.Process().Loop()
 	announce := func() {
 		over = true
-		task.Wake()
+		backstage.Of(task).Wake()
 	}
 	go func() {
 		defer func() {
@@ -60,7 +61,7 @@ func awaitReal[T any](task *sim.Task, call func(context.Context) (T, error)) (T,
 		result, err = call(ctx)
 	}()
 	for !over {
-		task.Park("real I/O", sim.Forever)
+		backstage.Of(task).Park("real I/O", sim.Forever)
 	}
 	if panicked != nil {
 		panic(panicked)

@@ -3,9 +3,10 @@ package actors
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/stack"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -50,7 +51,7 @@ func (s *scheduler) abort(err error) {
 	if p, ok := errors.AsType[*panicError](err); ok {
 		failure.Stack = p.stack
 	}
-	s.node.Loop().Fail(failure)
+	backstage.Of(s.node.Loop()).Fail(failure)
 	s.stopWith(failure)
 }
 
@@ -113,25 +114,7 @@ func newPanic(value any) *panicError {
 	if p, ok := value.(*panicError); ok { // from the goroutine of an Await
 		return p
 	}
-	var counters [48]uintptr
-	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters[:])])
-	var stack strings.Builder
-	for more := true; more; {
-		var frame runtime.Frame
-		if frame, more = frames.Next(); !inLibrary(frame.Function) {
-			fmt.Fprintf(&stack, "%s\n\t%s:%d\n", frame.Function, frame.File, frame.Line)
-		}
-	}
-	return &panicError{value, stack.String()}
-}
-
-func inLibrary(function string) bool {
-	for _, name := range [...]string{"/simrun/sim.", "/simrun/network.", "/simrun/actors."} {
-		if strings.Contains(function, name) {
-			return true
-		}
-	}
-	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "iter.")
+	return &panicError{value, stack.Here()}
 }
 
 func (p *panicError) Error() string { return fmt.Sprintf("%v: %v", sim.ErrPanic, p.value) }

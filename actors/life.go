@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -41,7 +42,7 @@ func (l *life) forward(to *stage, command *Command) {
 		return
 	}
 	if from := l.cell.stage; from == nil || from.index <= to.index {
-		l.scheduler.node.Step()
+		backstage.Of(l.scheduler.node).Step()
 	}
 	l.scheduler.pipe(to, command)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/simrun/simrun/actors"
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/sim"
 )
@@ -140,7 +141,7 @@ func TestCrashInsideAStalledHandler(t *testing.T) {
 		ctx.Self().Send(ctx, "sync")
 		return func(string) {
 			defer func() { log = append(log, fmt.Sprint("left at ", loop.Now())) }()
-			ctx.Node().Stall(time.Minute)
+			backstage.Of(ctx.Node()).Stall(time.Minute)
 			log = append(log, "synced")
 		}
 	})); err != nil {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/fifo"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/sim"
@@ -85,7 +86,7 @@ func Start[In, Out any](node *network.Node, root func(output Handle[Out]) Actor[
 	}
 	s.root = s.newCell(actor.recipe, false)
 	s.enqueue(&Command{Kind: KindSpawn, Target: Ref{cell: s.root}, Actor: actor.Recipe}, false)
-	if node.Running() {
+	if backstage.Of(node).Running() {
 		s.drain()
 	}
 	return &Scheduler[In, Out]{s}
@@ -114,7 +115,7 @@ func (s *scheduler) admit(source Ref, target *cell, message any) bool {
 func (s *Scheduler[In, Out]) Output(reader *sim.Task) iter.Seq[Out] {
 	return outputOf[Out](s.core, func() {
 		s.core.readers = append(s.core.readers, reader)
-		reader.Park("output from the actors", sim.Forever)
+		backstage.Of(reader).Park("output from the actors", sim.Forever)
 	})
 }
 
@@ -132,7 +133,7 @@ func outputOf[Out any](s *scheduler, wait func()) iter.Seq[Out] {
 
 func (s *scheduler) wakeReaders() {
 	for _, reader := range s.readers {
-		reader.Wake()
+		backstage.Of(reader).Wake()
 	}
 	s.readers = s.readers[:0]
 	if s.notify != nil {

@@ -5,44 +5,46 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/transcript"
 	"github.com/simrun/simrun/internal/wire"
 	"github.com/simrun/simrun/sim"
 )
 
-// A tracedSend is the event for one sender and type of message. An actor keeps
+// A tracedSend is the digest of the event for one sender and type of message. An actor keeps
 // a few, since working an event out costs more than all the rest of a send.
 type tracedSend struct {
 	source      Ref
 	messageType reflect.Type
-	event       sim.Prepared
+	digest      uint64
 }
 
 const tracedSendsPerActor = 8
 
 func (s *scheduler) traceLocalSend(command *Command) {
-	loop, target, messageType := s.node.Loop(), command.Target.cell, reflect.TypeOf(command.Message)
+	loop, target, messageType := backstage.Of(s.node.Loop()), command.Target.cell, reflect.TypeOf(command.Message)
 	if loop.Wants(sim.Command) {
 		s.trace(command)
 		return
 	}
-	s.node.Step()
+	backstage.Of(s.node).Step()
 	for i := range target.sends {
 		if known := &target.sends[i]; known.source == command.Source && known.messageType == messageType {
-			loop.EmitPrepared(&known.event)
+			loop.Hash(sim.Command, 0, known.digest)
 			return
 		}
 	}
 	if len(target.sends) == tracedSendsPerActor {
 		target.sends = target.sends[:0]
 	}
-	target.sends = append(target.sends, tracedSend{command.Source, messageType, sim.Prepare(s.eventOf(command))})
-	loop.EmitPrepared(&target.sends[len(target.sends)-1].event)
+	digest := loop.Digest(s.eventOf(command))
+	target.sends = append(target.sends, tracedSend{command.Source, messageType, digest})
+	loop.Hash(sim.Command, 0, digest)
 }
 
 func (s *scheduler) trace(command *Command) {
 	e := s.eventOf(command)
-	if s.node.Loop().Wants(sim.Command) {
+	if backstage.Of(s.node.Loop()).Wants(sim.Command) {
 		e.Detail = detailOf(command)
 	}
 	s.node.Emit(e)

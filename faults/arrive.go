@@ -4,20 +4,21 @@ import (
 	"slices"
 	"time"
 
-	"github.com/simrun/simrun/network"
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/draw"
 	"github.com/simrun/simrun/sim"
 )
 
 // A laggard is a reordered message. It waits at the end of its link.
 type laggard struct {
-	packet   *network.Packet
+	packet   packet
 	behind   int // how many more later messages may pass it
 	patience time.Duration
 	timer    *sim.Timer
 }
 
-// Arrive implements network.Injector.
-func (in *Injector) Arrive(p *network.Packet) {
+// Arrive implements transit.Injector.
+func (in *injector) Arrive(p packet) {
 	if len(in.reorders) == 0 {
 		in.deliver(p)
 		return
@@ -30,7 +31,7 @@ func (in *Injector) Arrive(p *network.Packet) {
 		return
 	}
 	link.laggards = append(link.laggards, l)
-	l.timer = in.loop.NewTimer(sim.NewSource("link", string(p.From()), string(p.To())), func() {
+	l.timer = backstage.Of(in.loop).NewTimer(draw.Name("link", string(p.From()), string(p.To())), func() {
 		in.overtake(link, in.letGo(link, slices.Index(link.laggards, l)))
 	})
 	l.timer.Reset(l.patience)
@@ -39,7 +40,7 @@ func (in *Injector) Arrive(p *network.Packet) {
 // overtake notes that a message has passed the link's first few laggards. The
 // oldest whose count is up goes next, and so passes those older still; taking
 // them in that order means that none is passed once too often.
-func (in *Injector) overtake(link *link, passed int) {
+func (in *injector) overtake(link *link, passed int) {
 	for {
 		for _, l := range link.laggards[:passed] {
 			l.behind--
@@ -53,7 +54,7 @@ func (in *Injector) overtake(link *link, passed int) {
 }
 
 // letGo delivers the link's i-th laggard, and returns how many it passed.
-func (in *Injector) letGo(link *link, i int) (passed int) {
+func (in *injector) letGo(link *link, i int) (passed int) {
 	l := link.laggards[i]
 	link.laggards = slices.Delete(link.laggards, i, i+1)
 	l.timer.Stop()
@@ -62,7 +63,7 @@ func (in *Injector) letGo(link *link, i int) (passed int) {
 	return i
 }
 
-func (in *Injector) deliver(p *network.Packet) {
+func (in *injector) deliver(p packet) {
 	if len(in.barriers) == 0 || !in.stopped(p) {
 		p.Deliver()
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/network"
 )
 
@@ -13,7 +14,7 @@ type barrier struct {
 	blocks func(from, to network.NodeID) bool
 }
 
-func (in *Injector) raiseBarrier(f *firing) {
+func (in *injector) raiseBarrier(f *firing) {
 	var announceEnd func()
 	b := barrier{firing: f}
 	switch f.Kind {
@@ -25,7 +26,7 @@ func (in *Injector) raiseBarrier(f *firing) {
 		groups, _ := json.Marshal(f.Groups) // lists of strings always encode
 		announceEnd = in.announce(f, "", "", groups)
 	case Cut:
-		is := func(end, id network.NodeID) bool { return end == id || end == "" && in.net.IsMember(id) }
+		is := func(end, id network.NodeID) bool { return end == id || end == "" && backstage.Of(in.net).IsMember(id) }
 		b.blocks = func(from, to network.NodeID) bool { return from != to && is(f.Match.From, from) && is(f.Match.To, to) }
 		announceEnd = in.announce(f, f.Match.From, f.Match.To, nil)
 	}
@@ -36,7 +37,7 @@ func (in *Injector) raiseBarrier(f *firing) {
 	})
 }
 
-func (in *Injector) between(groups [][]network.NodeID) func(from, to network.NodeID) bool {
+func (in *injector) between(groups [][]network.NodeID) func(from, to network.NodeID) bool {
 	const unnamed = 0
 	side := map[network.NodeID]int{}
 	for i, group := range groups {
@@ -44,7 +45,9 @@ func (in *Injector) between(groups [][]network.NodeID) func(from, to network.Nod
 			side[id] = i + 1
 		}
 	}
-	takesSides := func(id network.NodeID, s int) bool { return s != unnamed || len(groups) == 1 && in.net.IsMember(id) }
+	takesSides := func(id network.NodeID, s int) bool {
+		return s != unnamed || len(groups) == 1 && backstage.Of(in.net).IsMember(id)
+	}
 	return func(from, to network.NodeID) bool {
 		a, b := side[from], side[to]
 		return a != b && takesSides(from, a) && takesSides(to, b)
@@ -52,7 +55,7 @@ func (in *Injector) between(groups [][]network.NodeID) func(from, to network.Nod
 }
 
 // stopped drops the packet if a barrier stands in its way.
-func (in *Injector) stopped(p *network.Packet) bool {
+func (in *injector) stopped(p packet) bool {
 	for _, b := range in.barriers {
 		if b.blocks(p.From(), p.To()) {
 			p.Drop(string(Partition))

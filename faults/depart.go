@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/sim"
 )
 
 // maxBacklog is how long a message may queue for a link's bandwidth.
 const maxBacklog = time.Second
 
-// Depart implements network.Injector.
-func (in *Injector) Depart(p *network.Packet) {
+// Depart implements transit.Injector.
+func (in *injector) Depart(p packet) {
 	f := in.flowOf(p)
 	c, key := f.conditions, f.key.With(p.Nth())
 	if c.plain && len(in.pinpoints)+in.waiting[sent]+len(in.ambushes)+len(in.barriers) == 0 {
@@ -51,7 +50,7 @@ func (in *Injector) Depart(p *network.Packet) {
 }
 
 // strike sends a packet on its way with its faults.
-func (in *Injector) strike(p *network.Packet, fate *fate, travel, copyTravel time.Duration) {
+func (in *injector) strike(p packet, fate *fate, travel, copyTravel time.Duration) {
 	if f := fate.drop; f != nil {
 		in.count(f)
 		p.Drop(string(Drop))
@@ -69,7 +68,7 @@ func (in *Injector) strike(p *network.Packet, fate *fate, travel, copyTravel tim
 	if f := fate.corrupt; f != nil {
 		at, xor := f.Byte%len(p.Bytes()), cmp.Or(f.Xor, 1)
 		in.report(f, p, `{"byte":%d,"xor":%d}`, at, xor)
-		p.Bytes()[at] ^= xor
+		p.Corrupt(at, xor)
 	}
 	if f := fate.delay; f != nil {
 		in.report(f, p, `{"by":%d}`, f.By)
@@ -89,24 +88,24 @@ func (in *Injector) strike(p *network.Packet, fate *fate, travel, copyTravel tim
 	p.Travel(travel)
 }
 
-func (in *Injector) report(f *firing, p *network.Packet, format string, numbers ...any) {
+func (in *injector) report(f *firing, p packet, format string, numbers ...any) {
 	in.count(f)
 	p.Report(string(f.Kind), fmt.Appendf(nil, format, numbers...))
 }
 
 type heldPacket struct {
-	packet *network.Packet
+	packet packet
 	travel time.Duration
 }
 
-func (in *Injector) hold(f *firing, p *network.Packet, travel time.Duration) {
+func (in *injector) hold(f *firing, p packet, travel time.Duration) {
 	f.held = append(f.held, heldPacket{p, travel})
 	if f.undo == nil { // it picks one message, and begins only now
 		in.begin(f, func() { in.releaseHeld(f) })
 	}
 }
 
-func (in *Injector) releaseHeld(f *firing) {
+func (in *injector) releaseHeld(f *firing) {
 	for _, h := range f.held {
 		h.packet.Report(string(Release), nil)
 		h.packet.Travel(h.travel)

@@ -143,7 +143,7 @@ func (e Entry) Validate() error {
 	case e.When.Node == Self || e.When.Node == Peer || e.When.Peer == Self || e.When.Peer == Peer:
 		return errors.New(`a "when" defines self and peer, so it cannot use them`)
 	}
-	for _, id := range e.Nodes() {
+	for _, id := range e.nodeFields() {
 		switch {
 		case *id == Self && !triggered:
 			return errors.New(`"self" needs a "when" that says who that is`)
@@ -205,9 +205,17 @@ func (c Cue) validate() error {
 	return nil
 }
 
-// Nodes returns a pointer to each node id that is set in the entry. It first
+// Nodes returns every id that the entry names, [Self] and [Peer] included.
+func (e Entry) Nodes() (ids []network.NodeID) {
+	for _, id := range e.nodeFields() {
+		ids = append(ids, *id)
+	}
+	return ids
+}
+
+// nodeFields returns a pointer to each node id that is set in the entry. It first
 // gives the entry its own copy of Groups, so that the ids can be changed.
-func (e *Entry) Nodes() []*network.NodeID {
+func (e *Entry) nodeFields() []*network.NodeID {
 	ids := []*network.NodeID{&e.Node, &e.Match.From, &e.Match.To, &e.Link.From, &e.Link.To,
 		&e.When.Node, &e.When.Peer, &e.Until.Node, &e.Until.Peer}
 	e.Groups = slices.Clone(e.Groups)

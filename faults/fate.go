@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/simrun/simrun/internal/draw"
-	"github.com/simrun/simrun/network"
 )
 
 // What a draw is for. The numbers are part of every trace.
@@ -47,7 +46,7 @@ func (fate *fate) add(f *firing) {
 }
 
 // addEntries adds what the plan's entries hold for the packet.
-func (in *Injector) addEntries(fate *fate, p *network.Packet) {
+func (in *injector) addEntries(fate *fate, p packet) {
 	if len(in.pinpoints) > 0 && !in.healed {
 		for _, index := range in.pinpoints[matchFor(p)] {
 			fate.add(&firing{Entry: in.plan.Entries[index], index: index})
@@ -62,7 +61,7 @@ func (in *Injector) addEntries(fate *fate, p *network.Packet) {
 
 // addDraws adds what the odds hold for the packet, each as the entry that would
 // do the same. From here on, a drawn fault and a written one take one path.
-func (in *Injector) addDraws(fate *fate, p *network.Packet, f *flow, key draw.Key) {
+func (in *injector) addDraws(fate *fate, p packet, f *flow, key draw.Key) {
 	c := f.conditions
 	add := func(e Entry) {
 		e.Match = matchFor(p)
@@ -86,7 +85,7 @@ func (in *Injector) addDraws(fate *fate, p *network.Packet, f *flow, key draw.Ke
 	}
 }
 
-func (in *Injector) drawDrop(p *network.Packet, f *flow, key draw.Key) bool {
+func (in *injector) drawDrop(p packet, f *flow, key draw.Key) bool {
 	c := f.conditions
 	if c.leaveBurst == 0 {
 		return key.Hits(c.drop)

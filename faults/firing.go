@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/sim"
 )
@@ -20,7 +21,6 @@ type firing struct {
 	undo        func()
 	stopWaiting func() // for its Until
 	held        []heldPacket
-	record      *Firing
 }
 
 const (
@@ -29,7 +29,7 @@ const (
 )
 
 // arm makes an entry wait for its moment.
-func (in *Injector) arm(index int) {
+func (in *injector) arm(index int) {
 	e := &in.plan.Entries[index]
 	if e.Kind == Join {
 		in.host(e.Node).late = true
@@ -48,7 +48,7 @@ func (in *Injector) arm(index int) {
 	}
 }
 
-func (in *Injector) awaitCue(index, turn, nth int) {
+func (in *injector) awaitCue(index, turn, nth int) {
 	e := &in.plan.Entries[index]
 	in.await(e.When.pattern(), nth, index, turn, func(cue happening) {
 		if in.disarmed(e) {
@@ -58,7 +58,7 @@ func (in *Injector) awaitCue(index, turn, nth int) {
 			in.awaitCue(index, turn+1, 1)
 		}
 		f := &firing{Entry: *e, index: index, turn: turn}
-		for _, id := range f.Nodes() {
+		for _, id := range f.nodeFields() {
 			switch *id {
 			case Self:
 				*id = cue.node
@@ -74,17 +74,17 @@ func (in *Injector) awaitCue(index, turn, nth int) {
 }
 
 // after runs f in d. With no delay, f comes before anything else at this instant.
-func (in *Injector) after(d time.Duration, f func()) {
+func (in *injector) after(d time.Duration, f func()) {
 	if d == 0 {
-		in.loop.Defer(f)
+		backstage.Of(in.loop).Defer(f)
 	} else {
-		in.loop.NewTimer(in.source, f).Reset(d)
+		backstage.Of(in.loop).NewTimer(in.source, f).Reset(d)
 	}
 }
 
-func (in *Injector) disarmed(e *Entry) bool { return in.healed && e.Kind != Join && e.Kind != Input }
+func (in *injector) disarmed(e *Entry) bool { return in.healed && e.Kind != Join && e.Kind != Input }
 
-func (in *Injector) fire(f *firing) {
+func (in *injector) fire(f *firing) {
 	if in.disarmed(&f.Entry) {
 		return
 	}
@@ -109,7 +109,7 @@ func (in *Injector) fire(f *firing) {
 }
 
 // endOthers is the work of the entries that only end other faults.
-func (in *Injector) endOthers(f *firing, picked func(*firing) bool) {
+func (in *injector) endOthers(f *firing, picked func(*firing) bool) {
 	if slices.ContainsFunc(in.active, picked) {
 		in.count(f)
 		in.endAll(picked)
@@ -118,7 +118,7 @@ func (in *Injector) endOthers(f *firing, picked func(*firing) bool) {
 
 // lieInWait starts a fault that strikes when something comes by: a message, an
 // ask of Unusual, or a crash.
-func (in *Injector) lieInWait(f *firing) {
+func (in *injector) lieInWait(f *firing) {
 	pattern := happening{sent, f.Match.Type, f.Match.From, f.Match.To}
 	switch f.Kind {
 	case Switch:
@@ -145,7 +145,7 @@ type ambush struct {
 
 // strikers counts a happening, and returns the firings that strike it: first
 // those that pick it alone. The result is good until the next call.
-func (in *Injector) strikers(h happening) []*firing {
+func (in *injector) strikers(h happening) []*firing {
 	in.caught = in.caught[:0]
 	in.notice(h)
 	if in.healed {
@@ -161,10 +161,10 @@ func (in *Injector) strikers(h happening) []*firing {
 }
 
 // begin arranges for undo to run when the firing ends.
-func (in *Injector) begin(f *firing, undo func()) {
+func (in *injector) begin(f *firing, undo func()) {
 	f.undo = undo
 	if in.active = append(in.active, f); len(in.active) > maxActive {
-		in.loop.Fail(fmt.Errorf(`%w: more than %d faults are in force at once; give the %s a "for"`, sim.ErrTooMany, maxActive, f.Kind))
+		backstage.Of(in.loop).Fail(fmt.Errorf(`%w: more than %d faults are in force at once; give the %s a "for"`, sim.ErrTooMany, maxActive, f.Kind))
 	}
 	if f.For > 0 {
 		in.after(f.For, func() { in.end(f) })
@@ -174,15 +174,12 @@ func (in *Injector) begin(f *firing, undo func()) {
 	}
 }
 
-func (in *Injector) end(f *firing) {
+func (in *injector) end(f *firing) {
 	if f.ended {
 		return
 	}
 	f.ended = true
 	in.active = slices.DeleteFunc(in.active, func(other *firing) bool { return other == f })
-	if f.record != nil {
-		f.record.Ended = in.loop.Now()
-	}
 	if f.stopWaiting != nil {
 		f.stopWaiting()
 	}
@@ -191,12 +188,12 @@ func (in *Injector) end(f *firing) {
 
 // announce emits the event of a fault that begins. It returns a function that
 // emits the matching end: the same fields, as a "heal" named for the kind.
-func (in *Injector) announce(f *firing, node, peer network.NodeID, value []byte) (announceEnd func()) {
+func (in *injector) announce(f *firing, node, peer network.NodeID, value []byte) (announceEnd func()) {
 	in.count(f)
 	e := sim.Event{Type: sim.Fault, Fault: string(f.Kind), Node: string(node), Peer: string(peer), Value: value}
-	in.loop.Emit(e)
+	backstage.Of(in.loop).Emit(e)
 	return func() {
 		e.Fault, e.Name = string(Heal), e.Fault
-		in.loop.Emit(e)
+		backstage.Of(in.loop).Emit(e)
 	}
 }

@@ -17,7 +17,7 @@ type Outcome struct {
 	Idle []int
 	// Unusual lists the names that nodes asked about, in order of first ask.
 	Unusual []string
-	// Firings has every fault that fired, if [Injector.Record] was called and
+	// Firings has every fault that fired, if scenarios.Options.Record was set and
 	// there were at most 200,000. As the entries of a plan with the same latency
 	// and no odds, they replay the run to the same hash. A Join that never came
 	// is among them, since it kept its node down.
@@ -31,8 +31,8 @@ type Firing struct {
 	Index int
 	// Resolved is Entry with Self and Peer replaced.
 	Resolved Entry
-	// Began is when it first had an effect. Ended is zero unless it lasted and ended.
-	Began, Ended time.Duration
+	// Began is when it first had an effect.
+	Began time.Duration
 
 	turn int
 }
@@ -41,14 +41,14 @@ type ledger struct {
 	counts    map[Kind]int
 	fired     []bool
 	recording bool
-	firings   []*Firing
+	firings   []Firing
 }
 
 // Record has the injector keep [Outcome.Firings].
-func (in *Injector) Record() { in.recording = true }
+func (in *injector) Record() { in.recording = true }
 
 // count notes that a firing has had an effect.
-func (in *Injector) count(f *firing) {
+func (in *injector) count(f *firing) {
 	if f.counted {
 		return
 	}
@@ -71,12 +71,10 @@ func (in *Injector) count(f *firing) {
 	if f.turn > 0 {
 		once.When.Nth = max(once.When.Nth, 1) + f.turn
 	}
-	f.record = &Firing{Entry: once, Index: f.index, Resolved: f.Entry, Began: in.loop.Now(), turn: f.turn}
-	in.firings = append(in.firings, f.record)
+	in.firings = append(in.firings, Firing{Entry: once, Index: f.index, Resolved: f.Entry, Began: in.loop.Now(), turn: f.turn})
 }
 
-// Outcome returns what the plan has done so far.
-func (in *Injector) Outcome() Outcome {
+func (in *injector) outcome() Outcome {
 	o := Outcome{Counts: in.counts, Unusual: in.unusual}
 	for index, fired := range in.fired {
 		if fired {
@@ -87,9 +85,7 @@ func (in *Injector) Outcome() Outcome {
 			o.Firings = append(o.Firings, Firing{Entry: e, Index: index, Resolved: e})
 		}
 	}
-	for _, f := range in.firings {
-		o.Firings = append(o.Firings, *f)
-	}
+	o.Firings = append(o.Firings, in.firings...)
 	// Entries that fire together do so in the plan's order, which must be kept.
 	// As unsigned numbers, those that came by chance sort last.
 	slices.SortStableFunc(o.Firings, func(a, b Firing) int {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/draw"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/sim"
@@ -24,7 +25,7 @@ type host struct {
 	asks    map[string]int
 }
 
-func (in *Injector) host(id network.NodeID) *host {
+func (in *injector) host(id network.NodeID) *host {
 	if in.byID[id] == nil {
 		put(&in.byID, id, new(host))
 	}
@@ -32,14 +33,14 @@ func (in *Injector) host(id network.NodeID) *host {
 }
 
 // Late reports whether the node waits for a [Join] entry.
-func (in *Injector) Late(id network.NodeID) bool { return in.byID[id] != nil && in.byID[id].late }
+func (in *injector) Late(id network.NodeID) bool { return in.byID[id] != nil && in.byID[id].late }
 
-func (in *Injector) strikeNode(f *firing) {
+func (in *injector) strikeNode(f *firing) {
 	node, h := in.net.Node(f.Node), in.host(f.Node)
 	switch {
 	case f.Kind == Input:
 		in.count(f)
-		in.net.Feed(f.Node, f.Name, f.Value)
+		backstage.Of(in.net).Feed(f.Node, f.Name, f.Value)
 	case f.Kind == Clock:
 		in.skew(f)
 	case f.Kind == Join && h.late:
@@ -58,21 +59,21 @@ func (in *Injector) strikeNode(f *firing) {
 	case f.Kind == Pause:
 		in.count(f)
 		in.nodeEvent(Pause, f.Node)
-		node.Pause()
+		backstage.Of(node).Pause()
 		in.begin(f, func() {
 			if node.Alive() {
 				in.nodeEvent(Resume, f.Node)
-				node.Resume()
+				backstage.Of(node).Resume()
 			}
 		})
 	}
 }
 
-func (in *Injector) nodeEvent(kind Kind, id network.NodeID) {
-	in.loop.Emit(sim.Event{Type: sim.Fault, Fault: string(kind), Node: string(id)})
+func (in *injector) nodeEvent(kind Kind, id network.NodeID) {
+	backstage.Of(in.loop).Emit(sim.Event{Type: sim.Fault, Fault: string(kind), Node: string(id)})
 }
 
-func (in *Injector) crash(f *firing) {
+func (in *injector) crash(f *firing) {
 	in.count(f)
 	in.nodeEvent(Crash, f.Node)
 	h := in.host(f.Node)
@@ -84,21 +85,21 @@ func (in *Injector) crash(f *firing) {
 	})
 }
 
-func (in *Injector) start(id network.NodeID, why Kind) {
+func (in *injector) start(id network.NodeID, why Kind) {
 	in.nodeEvent(why, id)
 	if _, err := in.net.Start(id); err != nil {
-		in.loop.Fail(err)
+		backstage.Of(in.loop).Fail(err)
 	}
 }
 
-func (in *Injector) skew(f *firing) {
+func (in *injector) skew(f *firing) {
 	machine := in.net.Host(f.Node)
 	announceEnd := in.announce(f, f.Node, "", fmt.Appendf(nil, `{"jump":%d,"drift":%d}`, f.By, f.Drift))
 	h := in.host(f.Node)
 	adjust := func(jump time.Duration, drifts []*firing) {
 		before := h.drift()
 		h.drifts = drifts
-		machine.SkewClock(jump, h.drift()-before)
+		backstage.Of(machine).SkewClock(jump, h.drift()-before)
 	}
 	if f.Drift == 0 {
 		adjust(f.By, h.drifts)
@@ -119,8 +120,8 @@ func (h *host) drift() int64 {
 	return h.drifts[len(h.drifts)-1].Drift
 }
 
-// Unusual implements network.Injector.
-func (in *Injector) Unusual(id network.NodeID, name string) bool {
+// Unusual implements transit.Injector.
+func (in *injector) Unusual(id network.NodeID, name string) bool {
 	h := in.host(id)
 	put(&h.asks, name, h.asks[name]+1)
 	if !slices.Contains(in.unusual, name) {
@@ -140,28 +141,22 @@ func (in *Injector) Unusual(id network.NodeID, name string) bool {
 	} else {
 		return false
 	}
-	in.loop.Emit(sim.Event{Type: sim.Fault, Fault: string(Switch), Node: string(id), Name: name})
+	backstage.Of(in.loop).Emit(sim.Event{Type: sim.Fault, Fault: string(Switch), Node: string(id), Name: name})
 	return true
 }
 
-// Disk returns the behaviour that the plan gives a node's disk.
-func (in *Injector) Disk(id network.NodeID) sim.DiskConfig {
-	key, syncs := in.key.Named(string(id)), uint64(0)
-	return sim.DiskConfig{
-		SyncTime: func() time.Duration {
-			syncs++
-			return in.plan.Disk.Sync.draw(key.With(syncs).With(forSync))
-		},
-		Survivors: func(sizes []int) (whole, torn int) { return in.survivors(id, key, sizes) },
-	}
+// SyncTime and Survivors give package sim's disks their faults.
+func (in *injector) SyncTime(node string, nth uint64) time.Duration {
+	return in.plan.Disk.Sync.draw(in.key.Named(node).With(nth).With(forSync))
 }
 
-func (in *Injector) survivors(id network.NodeID, key draw.Key, sizes []int) (whole, torn int) {
+func (in *injector) Survivors(node string, sizes []int) (whole, torn int) {
+	id := network.NodeID(node)
 	h := in.host(id)
 	h.crashes++
 	strikers := in.strikers(happening{kind: crashed, node: id})
 	var f *firing
-	switch key = key.With(uint64(h.crashes)).With(forTear); {
+	switch key := in.key.Named(node).With(uint64(h.crashes)).With(forTear); {
 	case len(sizes) == 0:
 		return 0, 0
 	case len(strikers) > 0:
@@ -175,7 +170,7 @@ func (in *Injector) survivors(id network.NodeID, key draw.Key, sizes []int) (who
 		return 0, 0
 	}
 	in.count(f)
-	in.loop.Emit(sim.Event{Type: sim.Fault, Fault: string(Tear), Node: string(id),
+	backstage.Of(in.loop).Emit(sim.Event{Type: sim.Fault, Fault: string(Tear), Node: string(id),
 		Value: fmt.Appendf(nil, `{"keep":%d,"bytes":%d}`, f.Keep, f.Byte)})
 	return f.Keep, f.Byte
 }

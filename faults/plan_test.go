@@ -57,17 +57,17 @@ func TestOutcomeTellsWhatFiredAndWhatDidNot(t *testing.T) {
 	pause := faults.Entry{Kind: faults.Pause, Node: faults.Self, When: faults.Cue{Mark: "stored", Nth: 2}, Times: 2, For: ms / 2}
 	r := run(t, stream(10, faults.Link{Delay: faults.Fixed(0)}, faults.Entry{Kind: faults.Drop, Match: faults.Match{Type: "PNIG"}}, pause))
 	type firing struct {
-		Index, Nth   int
-		Node         network.NodeID
-		Began, Ended time.Duration
+		Index, Nth int
+		Node       network.NodeID
+		Began      time.Duration
 	}
 	var firings []firing
 	for _, f := range r.Faults.Firings {
-		firings = append(firings, firing{f.Index, f.Entry.When.Nth, f.Resolved.Node, f.Began, f.Ended})
+		firings = append(firings, firing{f.Index, f.Entry.When.Nth, f.Resolved.Node, f.Began})
 	}
 	got := []any{r.Faults.Counts, r.Faults.Idle, r.Faults.Unusual, r.Warnings(), firings}
 	want := []any{map[faults.Kind]int{faults.Pause: 2}, []int{0}, []string{"skip"}, []string{"this entry matched nothing: {drop: {type: PNIG}}"},
-		[]firing{{1, 2, "node-1", 2 * ms, 2*ms + ms/2}, {1, 3, "node-1", 3 * ms, 3*ms + ms/2}}}
+		[]firing{{1, 2, "node-1", 2 * ms}, {1, 3, "node-1", 3 * ms}}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

@@ -10,7 +10,7 @@ import (
 
 // traffic is what the injector knows about links and the messages on them.
 type traffic struct {
-	flows []flow // by network.Packet.Flow
+	flows []flow // by packet.Flow
 	links map[[2]network.NodeID]*link
 
 	overlays []*firing
@@ -22,7 +22,7 @@ type traffic struct {
 	ambushes  []ambush
 	caught    []*firing
 	pinpoints map[Match][]int // entries by the one message that they name
-	reorders  map[*network.Packet]*laggard
+	reorders  map[packet]*laggard
 }
 
 // A flow is the messages of one type on one link.
@@ -40,7 +40,7 @@ type link struct {
 	laggards  []*laggard
 }
 
-func (in *Injector) flowOf(p *network.Packet) *flow {
+func (in *injector) flowOf(p packet) *flow {
 	if missing := p.Flow() + 1 - len(in.flows); missing > 0 {
 		in.flows = append(in.flows, make([]flow, missing)...)
 	}
@@ -52,7 +52,7 @@ func (in *Injector) flowOf(p *network.Packet) *flow {
 	return f
 }
 
-func (in *Injector) conditionsFor(p *network.Packet) *conditions {
+func (in *injector) conditionsFor(p packet) *conditions {
 	var merged Link
 	apply := func(l *Link) {
 		if l.match().covers(p.From(), p.To(), p.Type()) {
@@ -71,7 +71,7 @@ func (in *Injector) conditionsFor(p *network.Packet) *conditions {
 	return in.conditions[merged]
 }
 
-func (in *Injector) linkOf(f *flow, p *network.Packet) *link {
+func (in *injector) linkOf(f *flow, p packet) *link {
 	if f.link == nil {
 		ends := [2]network.NodeID{p.From(), p.To()}
 		if in.links[ends] == nil {
@@ -82,7 +82,7 @@ func (in *Injector) linkOf(f *flow, p *network.Packet) *link {
 	return f.link
 }
 
-func (in *Injector) degrade(f *firing) {
+func (in *injector) degrade(f *firing) {
 	announceEnd := in.announce(f, f.Link.From, f.Link.To, nil)
 	in.overlays = append(in.overlays, f)
 	in.revision++
@@ -99,12 +99,12 @@ func (e *Entry) pinpointed() bool {
 	return e.Kind.onMessages() && e.At == 0 && e.When == Cue{} && m.From != "" && m.To != "" && m.Type != "" && m.Nth > 0
 }
 
-func (in *Injector) pinpoint(index int) {
+func (in *injector) pinpoint(index int) {
 	m := in.plan.Entries[index].Match
 	put(&in.pinpoints, m, append(in.pinpoints[m], index))
 }
 
-func matchFor(p *network.Packet) Match { return Match{p.From(), p.To(), p.Type(), int(p.Nth())} }
+func matchFor(p packet) Match { return Match{p.From(), p.To(), p.Type(), int(p.Nth())} }
 
 // put makes the map on first use, since most runs need few of them.
 func put[K comparable, V any](m *map[K]V, key K, value V) {

@@ -134,7 +134,7 @@ func (w *watches) notice(h happening) {
 }
 
 // listen subscribes to the events that the plan's cues need.
-func (in *Injector) listen() {
+func (in *injector) listen() {
 	var needed [happeningKinds]bool
 	for i := range in.plan.Entries {
 		for _, cue := range [...]Cue{in.plan.Entries[i].When, in.plan.Entries[i].Until} {

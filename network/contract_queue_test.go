@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/simrun/simrun/faults"
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/sim"
 )
@@ -53,10 +54,10 @@ func TestContractInboundOverflow(t *testing.T) {
 		for _, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
 				r := m.start(t, network.Config{Queues: c.queues})
-				r.net.Node(node1).Pause()
+				backstage.Of(r.net.Node(node1)).Pause()
 				equal(t, "accepted", r.burst((*network.Node).SendMessage, 4), []bool{true, true, true, true})
 				r.awaitFates(len(c.errors))
-				r.net.Node(node1).Resume()
+				backstage.Of(r.net.Node(node1)).Resume()
 				r.awaitFates(4)
 				equal(t, "delivered", r.numbers(node1), c.delivered)
 				equal(t, "errors", r.errors(), c.errors)
@@ -72,7 +73,7 @@ func TestContractQueuesHold1024AndDropTheNewestByDefault(t *testing.T) {
 
 		// In small bursts, which the kernel's own buffer is sure to hold.
 		r = m.start(t, network.Config{})
-		r.net.Node(node1).Pause()
+		backstage.Of(r.net.Node(node1)).Pause()
 		for burst := range 16 {
 			r.burst((*network.Node).SendMessage, 64)
 			r.arriveAfterAllElse(burst + 1)

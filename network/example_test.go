@@ -66,10 +66,3 @@ func ExampleNodeID_Compare() {
 	fmt.Println(slices.MaxFunc([]network.NodeID{"node-9", "node-10"}, network.NodeID.Compare))
 	// Output: node-10
 }
-
-func ExampleReadSettings() {
-	env := map[string]string{"MW_MODE": "udp-docker", "NODE_ID": "node-7", "UDP_PORT": "90000"}
-	_, err := network.ReadSettings(func(key string) string { return env[key] })
-	fmt.Println(err)
-	// Output: UDP_PORT: "90000" is not a whole number from 1 to 65535
-}

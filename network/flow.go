@@ -3,6 +3,9 @@ package network
 import (
 	"fmt"
 
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/digest"
+	"github.com/simrun/simrun/internal/draw"
 	"github.com/simrun/simrun/internal/wire"
 	"github.com/simrun/simrun/sim"
 )
@@ -15,8 +18,8 @@ type flow struct {
 	from, to    *site
 	messageType string
 	head        string // of the envelope
-	route       sim.Route
-	link        sim.Source
+	route       draw.Key
+	link        draw.Key
 	index       int
 	accepted    uint64 // over the whole run, across restarts
 }
@@ -39,15 +42,15 @@ func (n *Node) flowTo(to NodeID, messageType string) (*flow, *problem) {
 			return nil, p
 		}
 		if len(net.flows) >= maxFlows {
-			n.Fail(fmt.Errorf("%w: more than %d pairs of link and message type", sim.ErrTooMany, maxFlows))
+			backstage.Of(n).Fail(fmt.Errorf("%w: more than %d pairs of link and message type", sim.ErrTooMany, maxFlows))
 		}
 		from := string(n.site.id)
 		var head [128]byte
 		f = &flow{
 			from: n.site, to: net.sites[to], messageType: messageType,
 			head:  string(wire.AppendHead(head[:0], from, string(to), messageType)),
-			route: sim.NewRoute(from, string(to), messageType),
-			link:  sim.NewSource("link", from, string(to)),
+			route: digest.Route(from, string(to), messageType),
+			link:  draw.Name("link", from, string(to)),
 			index: len(net.flows),
 		}
 		net.flows[key] = f

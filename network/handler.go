@@ -11,7 +11,7 @@ import (
 // A route leads one type of message to its handler.
 type route struct {
 	messageType string
-	deliver     func(*Packet)
+	deliver     func(*packet)
 }
 
 // On sets the handler for one type of message, with its payload decoded into a
@@ -21,7 +21,7 @@ type route struct {
 // given valid JSON other than null, and must not keep data.
 func On[T any](n *Node, messageType string, handle func(from NodeID, payload T)) {
 	scratch := new(T) // a local would escape, at an allocation a message
-	n.addRoute(messageType, func(p *Packet) {
+	n.addRoute(messageType, func(p *packet) {
 		var zero T
 		*scratch = zero
 		if err := payload.Parse(p.payload, scratch); err != nil {
@@ -36,10 +36,10 @@ func On[T any](n *Node, messageType string, handle func(from NodeID, payload T))
 
 // OnMessage is like [On], for a handler that takes the whole message undecoded.
 func (n *Node) OnMessage(messageType string, handle Handler) {
-	n.addRoute(messageType, func(p *Packet) { n.deliverRaw(p, handle) })
+	n.addRoute(messageType, func(p *packet) { n.deliverRaw(p, handle) })
 }
 
-func (n *Node) addRoute(messageType string, deliver func(*Packet)) {
+func (n *Node) addRoute(messageType string, deliver func(*packet)) {
 	if !wire.ValidType(messageType) {
 		panic("network: a handler's message type must not be blank")
 	}
@@ -56,7 +56,7 @@ func (n *Node) handles(messageType string) bool {
 }
 
 // dispatch gives a packet to the handler of its type, or else to the port's.
-func (n *Node) dispatch(p *Packet) {
+func (n *Node) dispatch(p *packet) {
 	for i := range n.routes {
 		if r := &n.routes[i]; r.messageType == p.messageType {
 			r.deliver(p)
@@ -70,7 +70,7 @@ func (n *Node) dispatch(p *Packet) {
 	n.discard(p, problemf(ReasonNoHandler, "nothing handles this type"))
 }
 
-func (n *Node) deliverRaw(p *Packet, handle Handler) {
+func (n *Node) deliverRaw(p *packet, handle Handler) {
 	m := Message{Sender: p.sender, Receiver: n.ID(), Type: p.messageType, Payload: n.net.keepsakes.copy(p.payload), Seq: p.seq}
 	n.consume(p)
 	handle(m)

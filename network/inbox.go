@@ -3,6 +3,9 @@ package network
 import (
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/digest"
+	"github.com/simrun/simrun/internal/draw"
 	"github.com/simrun/simrun/internal/fifo"
 	"github.com/simrun/simrun/internal/wire"
 	"github.com/simrun/simrun/sim"
@@ -10,26 +13,26 @@ import (
 
 // An inbox is a node's inbound queue. It fills while the node is paused or stalled.
 type inbox struct {
-	queue fifo.Queue[*Packet]
+	queue fifo.Queue[*packet]
 	timer *sim.Timer // nil until the program has begun
 
 	programReturned time.Duration
 
 	// Under Block, the one message that waits for room.
-	waiting  *Packet
+	waiting  *packet
 	patience *sim.Timer
 }
 
 func (n *Node) openInbox() {
 	n.in.timer = n.NewTimer(n.drainInbox)
-	n.in.timer.SetSource(sim.NewSource("in", string(n.ID())))
+	backstage.Of(n.net.loop).SetSource(n.in.timer, draw.Name("in", string(n.ID())))
 	if n.in.queue.Len() > 0 {
 		n.in.timer.Reset(n.net.config.Queues.InService)
 	}
 }
 
 // receive decodes and queues a packet that has reached the node.
-func (n *Node) receive(p *Packet) {
+func (n *Node) receive(p *packet) {
 	if trouble := p.decode(n.site.id); trouble != nil {
 		n.discard(p, trouble)
 		return
@@ -48,11 +51,11 @@ func (n *Node) receive(p *Packet) {
 	}
 }
 
-func (p *Packet) decode(local NodeID) *problem {
+func (p *packet) decode(local NodeID) *problem {
 	if f := p.flow; f != nil {
 		var ok bool
 		if p.payload, p.seq, ok = wire.DecodeAfter(f.head, p.data); ok {
-			p.route, p.sender, p.messageType = &f.route, f.from.id, f.messageType
+			p.route, p.sender, p.messageType = f.route, f.from.id, f.messageType
 			return nil
 		}
 	}
@@ -64,18 +67,18 @@ func (p *Packet) decode(local NodeID) *problem {
 	case e.Receiver != string(local):
 		return problemf(ReasonWrongReceiver, "it is addressed to %s", e.Receiver)
 	}
-	p.route = new(sim.NewRoute(e.Sender, e.Receiver, e.Type))
+	p.route = digest.Route(e.Sender, e.Receiver, e.Type)
 	return nil
 }
 
-func (n *Node) overflow(p *Packet) {
+func (n *Node) overflow(p *packet) {
 	config := &n.net.config.Queues
 	if config.Policy != Block || n.in.waiting != nil {
 		n.discard(p, queueFull("inbound", config.In))
 		return
 	}
 	if n.in.patience == nil {
-		n.in.patience = n.net.loop.NewTimer(sim.NewSource("in", string(n.ID())), func() {
+		n.in.patience = backstage.Of(n.net.loop).NewTimer(draw.Name("in", string(n.ID())), func() {
 			n.discard(n.in.takeWaiting(), blockTimeout("inbound", config))
 		})
 	}
@@ -83,7 +86,7 @@ func (n *Node) overflow(p *Packet) {
 	n.in.patience.Reset(config.Timeout)
 }
 
-func (in *inbox) takeWaiting() *Packet {
+func (in *inbox) takeWaiting() *packet {
 	p := in.waiting
 	in.waiting = nil
 	in.patience.Stop()
@@ -108,14 +111,18 @@ func (n *Node) drainInbox() {
 }
 
 // consume ends a packet whose handler is about to run.
-func (n *Node) consume(p *Packet) {
+func (n *Node) consume(p *packet) {
 	n.net.stats.Received++
-	n.net.loop.EmitMessage(sim.MessageReceived, p.route, p.id, p.payload, p.seq)
+	loop := backstage.Of(n.net.loop)
+	loop.Hash(sim.MessageReceived, p.id, digest.Message(p.route, p.payload, p.seq))
+	if loop.Wants(sim.MessageReceived) {
+		loop.Publish(withContent(sim.Event{Type: sim.MessageReceived, Node: string(n.ID()), Peer: string(p.sender), ID: p.id, MessageType: p.messageType}, p.payload, p.seq))
+	}
 	p.release()
 }
 
 // discard ends a packet with an error at this node, its receiver.
-func (n *Node) discard(p *Packet, trouble *problem) {
+func (n *Node) discard(p *packet, trouble *problem) {
 	e := p.event()
 	e.Node, e.Peer = string(n.ID()), e.Node
 	n.net.report(e, trouble)

@@ -23,9 +23,7 @@ func OnInput[T any](n *Node, name string, handle func(T)) {
 	}
 }
 
-// Feed gives input to a node. If the node is down, has no handler for the name,
-// or cannot decode the value, that is an error event.
-func (net *Network) Feed(id NodeID, name string, value json.RawMessage) {
+func (net *Network) feed(id NodeID, name string, value json.RawMessage) {
 	about := sim.Event{Node: string(id), Name: name}
 	n := net.Node(id)
 	if n == nil {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/transit"
 	"github.com/simrun/simrun/internal/wire"
 	"github.com/simrun/simrun/sim"
 )
@@ -12,9 +14,10 @@ import (
 // A Network is the nodes of one run and what lies between them. Package
 // scenarios sets one up for each run; few programs need to.
 type Network struct {
+	networkDoor
 	loop     *sim.Loop
 	config   Config
-	injector Injector
+	injector transit.Injector[NodeID]
 	stats    Stats
 	lastID   uint64
 
@@ -58,6 +61,7 @@ func New(loop *sim.Loop, config Config) *Network {
 		flows:    map[flowKey]*flow{},
 		sites:    map[NodeID]*site{},
 	}
+	backstage.Of(net).net = net
 	if config.Edges != nil {
 		net.neighbors = map[NodeID][]NodeID{}
 		for _, edge := range config.Edges {
@@ -75,12 +79,6 @@ func New(loop *sim.Loop, config Config) *Network {
 // another program has a nil program.
 func (net *Network) Add(id NodeID, program func(*Node)) error {
 	return net.add(&site{id: id, program: program})
-}
-
-// AddClient is like Add, for a node that uses the system without being part of
-// it: it can reach every node, but is not among their members or peers.
-func (net *Network) AddClient(id NodeID, program func(*Node)) error {
-	return net.add(&site{id: id, program: program, client: true})
 }
 
 func (net *Network) add(s *site) error {
@@ -129,8 +127,7 @@ func (net *Network) Host(id NodeID) *sim.Host {
 	return nil
 }
 
-// IsMember reports whether id is a node that is not a client.
-func (net *Network) IsMember(id NodeID) bool {
+func (net *Network) isMember(id NodeID) bool {
 	s := net.sites[id]
 	return s != nil && !s.client
 }
@@ -142,9 +139,6 @@ func (net *Network) Members() []NodeID {
 	}
 	return slices.Clone(net.members)
 }
-
-// Loop returns the loop that the network runs on.
-func (net *Network) Loop() *sim.Loop { return net.loop }
 
 // Stats returns the counts so far.
 func (net *Network) Stats() Stats { return net.stats }
@@ -172,7 +166,7 @@ func (net *Network) vetRoute(from *site, to NodeID, messageType string) *problem
 func (net *Network) report(e sim.Event, p *problem) {
 	net.stats.Errors++
 	e.Type, e.Reason, e.Detail = sim.Error, p.reason, p.detail
-	net.loop.Emit(e)
+	backstage.Of(net.loop).Emit(e)
 }
 
 // sortedSet returns the ids in order, once each, without changing its argument.

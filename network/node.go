@@ -3,6 +3,8 @@ package network
 import (
 	"slices"
 
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/draw"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -35,7 +37,7 @@ func startNode(net *Network, s *site) (*Node, error) {
 		s.program(n)
 		n.in.programReturned = net.loop.Now()
 	})
-	n.out.timer = net.loop.NewTimer(sim.NewSource("out", string(s.id)), n.drainOutbox)
+	n.out.timer = backstage.Of(net.loop).NewTimer(draw.Name("out", string(s.id)), n.drainOutbox)
 	n.OnExit(n.close)
 	s.node = n
 	return n, nil
@@ -62,7 +64,7 @@ func (n *Node) Peers() []NodeID {
 	if n.net.neighbors == nil || n.site.client {
 		peers = n.Members()
 	}
-	return slices.DeleteFunc(peers, func(id NodeID) bool { return id == n.ID() || !n.net.IsMember(id) })
+	return slices.DeleteFunc(peers, func(id NodeID) bool { return id == n.ID() || !n.net.isMember(id) })
 }
 
 // Port returns the node's port, which any goroutine may use.
@@ -76,9 +78,3 @@ func (n *Node) Unusual(name string) bool {
 
 // Expose shows the node's live state to invariants, for this life.
 func (n *Node) Expose(state any) { n.state = state }
-
-// Exposed returns what the node gave to [Node.Expose], if that is an S.
-func Exposed[S any](n *Node) (state S, ok bool) {
-	state, ok = n.state.(S)
-	return state, ok
-}

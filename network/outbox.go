@@ -3,6 +3,7 @@ package network
 import (
 	"sync/atomic"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/fifo"
 	"github.com/simrun/simrun/sim"
 )
@@ -10,7 +11,7 @@ import (
 // An outbox is a node's outbound queue. Like a socket's buffer, it goes on
 // draining while the node is paused or stalled.
 type outbox struct {
-	queue   fifo.Queue[*Packet]
+	queue   fifo.Queue[*packet]
 	timer   *sim.Timer
 	blocked bool // the node is stalled for room
 	// taken counts the queue and the places promised to senders, who may be on
@@ -44,13 +45,13 @@ func (o *outbox) free(config *Queues) {
 // awaitRoom stalls the node, if the policy allows, until it has claimed a place.
 func (n *Node) awaitRoom() *problem {
 	config, loop := &n.net.config.Queues, n.net.loop
-	if config.Policy != Block || !n.Running() {
+	if config.Policy != Block || !backstage.Of(n).Running() {
 		return queueFull("outbound", config.Out)
 	}
 	n.out.blocked = true
 	defer func() { n.out.blocked = false }()
 	for began := loop.Now(); loop.Now()-began < config.Timeout; {
-		n.Stall(config.Timeout - (loop.Now() - began))
+		backstage.Of(n).Stall(config.Timeout - (loop.Now() - began))
 		if n.out.reserve(config) {
 			return nil
 		}
@@ -58,7 +59,7 @@ func (n *Node) awaitRoom() *problem {
 	return blockTimeout("outbound", config)
 }
 
-func (n *Node) enqueue(p *Packet) {
+func (n *Node) enqueue(p *packet) {
 	if !n.Alive() {
 		p.Drop(faultDown) // accepted by the port just before a crash
 		return
@@ -86,7 +87,7 @@ func (n *Node) drainOutbox() {
 	if config.Policy == Block {
 		n.port.announceRoom()
 		if n.out.blocked {
-			n.Unstall()
+			backstage.Of(n).Unstall()
 		}
 	}
 	n.net.injector.Depart(p)

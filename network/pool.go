@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -21,26 +22,26 @@ const (
 
 // A packetPool recycles packets, and bounds how many are in use.
 type packetPool struct {
-	all, free []*Packet
+	all, free []*packet
 	bytes     int64
 	stormed   bool
 }
 
-func (net *Network) newPacket() *Packet {
+func (net *Network) newPacket() *packet {
 	pool := &net.packets
 	if last := len(pool.free) - 1; last >= 0 {
 		p := pool.free[last]
 		pool.free = pool.free[:last]
 		return p
 	}
-	p := &Packet{net: net, data: make([]byte, 0, 128)}
-	p.timer = net.loop.NewTimer(0, func() { net.injector.Arrive(p) })
+	p := &packet{net: net, data: make([]byte, 0, 128)}
+	p.timer = backstage.Of(net.loop).NewTimer(0, func() { net.injector.Arrive(p) })
 	pool.all = append(pool.all, p)
 	return p
 }
 
 // count charges a filled packet to the pool.
-func (p *Packet) count() {
+func (p *packet) count() {
 	net, pool := p.net, &p.net.packets
 	p.counted = len(p.data)
 	pool.bytes += int64(p.counted)
@@ -50,7 +51,7 @@ func (p *Packet) count() {
 	}
 }
 
-func (p *Packet) release() {
+func (p *packet) release() {
 	pool := &p.net.packets
 	pool.bytes -= int64(p.counted)
 	p.counted, p.data = 0, p.data[:0]
@@ -79,20 +80,18 @@ func (net *Network) storm() {
 	}
 	failure.Err = fmt.Errorf("%w: %d messages (%d MiB) are under way at once, above all its %s",
 		ErrStorm, len(pool.all)-len(pool.free), pool.bytes>>20, cause)
-	net.loop.Fail(failure)
+	backstage.Of(net.loop).Fail(failure)
 }
 
-// ReportPending emits a sim.MessagePending event for each message still under
-// way, so that the trace of a finished run gives the fate of every one.
-func (net *Network) ReportPending() {
-	if !net.loop.Wants(sim.MessagePending) {
+func (net *Network) reportPending() {
+	if !backstage.Of(net.loop).Wants(sim.MessagePending) {
 		return
 	}
-	pending := slices.DeleteFunc(slices.Clone(net.packets.all), func(p *Packet) bool { return p.counted == 0 || p.flow == nil })
-	slices.SortFunc(pending, func(a, b *Packet) int { return cmp.Compare(a.id, b.id) })
+	pending := slices.DeleteFunc(slices.Clone(net.packets.all), func(p *packet) bool { return p.counted == 0 || p.flow == nil })
+	slices.SortFunc(pending, func(a, b *packet) int { return cmp.Compare(a.id, b.id) })
 	for _, p := range pending {
 		e := p.event()
 		e.Type = sim.MessagePending
-		net.loop.Emit(e)
+		backstage.Of(net.loop).Emit(e)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/wire"
 	"github.com/simrun/simrun/sim"
 )
@@ -129,7 +130,7 @@ func (port *Port) awaitRoom() *problem {
 	if config.Policy != Block {
 		return queueFull("outbound", config.Out)
 	}
-	if n.net.loop.Inside() {
+	if backstage.Of(n.net.loop).Inside() {
 		return n.awaitRoom()
 	}
 	timeout := time.NewTimer(config.Timeout)

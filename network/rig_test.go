@@ -14,6 +14,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/simrun/simrun/faults"
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/transit"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/network/udp"
 	"github.com/simrun/simrun/sim"
@@ -144,9 +146,9 @@ func (r *rig) numbers(id network.NodeID) (list []int) {
 // mode in place of a message's own.
 func (r *rig) arrive(datagram string) {
 	if r.sockets == nil {
-		r.net.SetInjector(tap(func(data []byte) {
+		backstage.Of(r.net).SetInjector(tap(func(data []byte) {
 			copy(data, append([]byte(datagram), bytes.Repeat([]byte(" "), len(data))...))
-			r.net.SetInjector(tap(func([]byte) {}))
+			backstage.Of(r.net).SetInjector(tap(func([]byte) {}))
 		}))
 		r.on(node1, func(n *network.Node) { n.Send(node0, "X", make([]byte, len(datagram))) })
 		return
@@ -162,9 +164,9 @@ func (r *rig) arrive(datagram string) {
 // A tap is an injector that sees the bytes of each message, and lets it through.
 type tap func([]byte)
 
-func (see tap) Depart(p *network.Packet)        { see(p.Bytes()); p.Travel(0) }
-func (tap) Arrive(p *network.Packet)            { p.Deliver() }
-func (tap) Unusual(network.NodeID, string) bool { return false }
+func (see tap) Depart(p transit.Packet[network.NodeID]) { see(p.Bytes()); p.Travel(0) }
+func (tap) Arrive(p transit.Packet[network.NodeID])     { p.Deliver() }
+func (tap) Unusual(network.NodeID, string) bool         { return false }
 
 // numbered returns a message from node-0 to node-1.
 func numbered(number int) network.Message {

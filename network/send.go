@@ -1,6 +1,8 @@
 package network
 
 import (
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/digest"
 	"github.com/simrun/simrun/internal/payload"
 	"github.com/simrun/simrun/internal/wire"
 	"github.com/simrun/simrun/sim"
@@ -33,7 +35,7 @@ func (n *Node) SendMessage(m Message) bool {
 	}
 	trouble := vetFields(n.site.id, m.Receiver, &m)
 	if trouble == nil {
-		var p *Packet
+		var p *packet
 		if p, trouble = n.begin(m.Receiver, m.Type); trouble == nil {
 			p.data = appendRaw(p.data, m.Payload)
 			trouble = n.submit(p, m.Seq)
@@ -54,7 +56,7 @@ func (n *Node) Broadcast(receivers []NodeID, messageType string, value any) (acc
 }
 
 // begin returns a packet that is encoded up to its payload.
-func (n *Node) begin(to NodeID, messageType string) (*Packet, *problem) {
+func (n *Node) begin(to NodeID, messageType string) (*packet, *problem) {
 	if !n.Alive() {
 		return nil, portClosed()
 	}
@@ -65,15 +67,15 @@ func (n *Node) begin(to NodeID, messageType string) (*Packet, *problem) {
 	return n.net.packetOn(f), nil
 }
 
-func (net *Network) packetOn(f *flow) *Packet {
+func (net *Network) packetOn(f *flow) *packet {
 	p := net.newPacket()
 	p.flow, p.data = f, append(p.data, f.head...)
 	return p
 }
 
 // submit finishes a packet and queues it, or releases it.
-func (n *Node) submit(p *Packet, seq *int64) *problem {
-	n.Step()
+func (n *Node) submit(p *packet, seq *int64) *problem {
+	backstage.Of(n).Step()
 	payloadEnd := len(p.data)
 	p.data = wire.AppendTail(p.data, seq)
 	trouble := vetSize(len(p.data))
@@ -89,7 +91,7 @@ func (n *Node) submit(p *Packet, seq *int64) *problem {
 }
 
 // accept numbers a packet that has a place in the queue, and puts it there.
-func (n *Node) accept(p *Packet, payloadEnd int, seq *int64) {
+func (n *Node) accept(p *packet, payloadEnd int, seq *int64) {
 	net, f := n.net, p.flow
 	net.lastID++
 	f.accepted++
@@ -100,13 +102,19 @@ func (n *Node) accept(p *Packet, payloadEnd int, seq *int64) {
 	if string(body) == "null" {
 		body = nil
 	}
-	net.loop.EmitMessage(sim.MessageSent, &f.route, p.id, body, seq)
+	loop := backstage.Of(net.loop)
+	loop.Hash(sim.MessageSent, p.id, digest.Message(f.route, body, seq))
+	if loop.Wants(sim.MessageSent) {
+		e := p.event()
+		e.Type = sim.MessageSent
+		loop.Publish(withContent(e, body, seq))
+	}
 	n.enqueue(p)
 }
 
 // refuse reports a send that was not accepted, and returns false.
 func (n *Node) refuse(to NodeID, messageType string, trouble *problem) bool {
-	n.Step()
+	backstage.Of(n).Step()
 	n.net.report(sim.Event{Node: string(n.site.id), Peer: string(to), MessageType: messageType}, trouble)
 	return false
 }

@@ -10,6 +10,7 @@ import (
 
 // A Transport moves datagrams between real endpoints. Validation, encoding,
 // queues and events are the network's, and the same with any transport.
+// Neither this interface nor [Conn] will ever gain a method.
 type Transport interface {
 	// Open connects one life of a node. What arrives for it goes to inlet.
 	Open(id NodeID, inlet *Inlet) (Conn, error)
@@ -114,7 +115,7 @@ func (n *Node) closeConn() {
 }
 
 // transmit sends a packet through its sender's Conn.
-func (p *Packet) transmit() {
+func (p *packet) transmit() {
 	sender, receiver := p.flow.from.node, p.flow.to
 	// Of a receiver in another program, nothing is known.
 	if sender == nil || receiver.program != nil && receiver.node == nil {

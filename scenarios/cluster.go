@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/simrun/simrun/faults"
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/literal"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/scenarios/check"
@@ -135,7 +136,7 @@ func build(s *Scenario) (c *Cluster, err error) {
 	}
 	if c.about.Marks != nil {
 		marks := slices.Concat(c.about.Marks, workloadMarks())
-		for _, name := range check.Observed(c) {
+		for _, name := range backstage.Of(c).Observed() {
 			if !slices.Contains(marks, name) {
 				c.fail(fmt.Errorf("a property waits for the mark %q, which Marks does not list%s", name, literal.Suggest(name, marks)))
 			}
@@ -162,6 +163,6 @@ func (s Scenario) Describe() (Description, error) {
 		return Description{}, err
 	}
 	about := c.about
-	about.Members, about.Properties, about.Faults = c.members(), check.Properties(c), c.plan
+	about.Members, about.Properties, about.Faults = c.members(), backstage.Of(c).Properties(), c.plan
 	return about, nil
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/simrun/simrun/faults"
+	"github.com/simrun/simrun/internal/environ"
 	"github.com/simrun/simrun/internal/trace"
 	"github.com/simrun/simrun/network"
 )
@@ -18,7 +19,7 @@ import (
 // LaunchOptions connect [Launch] to its surroundings. The zero value suits a
 // program's main function.
 type LaunchOptions struct {
-	// Getenv gives the keys that network.ReadSettings reads. Nil means os.Getenv.
+	// Getenv gives the configuration keys, such as MW_MODE. Nil means os.Getenv.
 	Getenv func(string) string
 	// Events gets a header and then each event, as JSON Lines. A real node waits
 	// while a write does. Nil means standard output.
@@ -46,7 +47,7 @@ func Launch(ctx context.Context, s Scenario, options LaunchOptions) (Result, err
 	if options.Warn == nil {
 		options.Warn = func(warning string) { fmt.Fprintln(os.Stderr, "warning:", warning) }
 	}
-	settings, err := network.ReadSettings(options.Getenv)
+	settings, err := environ.Read(options.Getenv)
 	if err != nil {
 		return Result{}, err
 	}
@@ -57,7 +58,7 @@ func Launch(ctx context.Context, s Scenario, options LaunchOptions) (Result, err
 	if settings.Queues.Timeout > 0 && s.Queues.Policy != network.Block {
 		options.Warn("QUEUE_BLOCK_TIMEOUT_MS has no effect unless the policy is BLOCK")
 	}
-	if settings.Mode == network.UDPDocker {
+	if settings.Mode == environ.UDPDocker {
 		return launchNode(ctx, &s, settings, options)
 	}
 	return launchVirtual(ctx, s, settings, options)
@@ -69,7 +70,7 @@ func (s *Scenario) overrideQueues(given network.Queues) {
 	q.Policy, q.Timeout = cmp.Or(given.Policy, q.Policy), cmp.Or(given.Timeout, q.Timeout)
 }
 
-func launchVirtual(ctx context.Context, s Scenario, settings network.Settings, options LaunchOptions) (Result, error) {
+func launchVirtual(ctx context.Context, s Scenario, settings environ.Settings, options LaunchOptions) (Result, error) {
 	if settings.Seed != nil {
 		s.Seed = *settings.Seed
 	}
@@ -88,7 +89,7 @@ func launchVirtual(ctx context.Context, s Scenario, settings network.Settings, o
 }
 
 // linkOf returns the environment's faults, to lay over all of the scenario's.
-func linkOf(settings network.Settings) (link faults.Link) {
+func linkOf(settings environ.Settings) (link faults.Link) {
 	if settings.Drop != nil {
 		link.Drop = cmp.Or(*settings.Drop, faults.Never)
 	}

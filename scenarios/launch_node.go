@@ -15,12 +15,14 @@ import (
 
 	"github.com/simrun/simrun/faults"
 	"github.com/simrun/simrun/internal/atomicfile"
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/draw"
+	"github.com/simrun/simrun/internal/environ"
 	"github.com/simrun/simrun/internal/literal"
 	"github.com/simrun/simrun/internal/logs"
 	"github.com/simrun/simrun/internal/trace"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/network/udp"
-	"github.com/simrun/simrun/scenarios/check"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -32,7 +34,7 @@ type realNode struct {
 	options LaunchOptions
 }
 
-func launchNode(ctx context.Context, s *Scenario, settings network.Settings, options LaunchOptions) (Result, error) {
+func launchNode(ctx context.Context, s *Scenario, settings environ.Settings, options LaunchOptions) (Result, error) {
 	// With the scenario's seed, every life would draw the same nonces and timeouts.
 	engine := sim.Config{Realtime: true, Seed: rand.Uint64()}
 	transport := udp.New(udp.Config{Port: settings.Port, Bind: settings.Bind, Peers: settings.Peers})
@@ -55,7 +57,7 @@ func launchNode(ctx context.Context, s *Scenario, settings network.Settings, opt
 	return n.serve(ctx, incarnation)
 }
 
-func (n *realNode) vet(settings network.Settings) error {
+func (n *realNode) vet(settings environ.Settings) error {
 	all := n.cluster.ids()
 	if !slices.Contains(all, n.id) {
 		return fmt.Errorf("NODE_ID: the scenario has no %s%s", n.id, literal.Suggest(string(n.id), all))
@@ -80,13 +82,12 @@ func (n *realNode) start() (incarnation int, err error) {
 	incarnation = 1
 	if n.dir == "" {
 		n.warnOfNoDisk()
-	} else if err = n.net.Host(n.id).SetDisk(sim.DiskConfig{Dir: n.dir}); err == nil {
+	} else if err = backstage.Of(n.net.Host(n.id)).KeepDiskIn(n.dir); err == nil {
 		incarnation, err = nextIncarnation(n.dir)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("DATA_DIR: %w", err)
 	}
-	check.Review(&n.cluster.Set, nil, 0) // so that a program may ask whether it has settled
 	if incarnation == 1 {
 		err = n.armInputs()
 	}
@@ -135,7 +136,7 @@ func (n *realNode) armInputs() error {
 
 func (n *realNode) serve(ctx context.Context, incarnation int) (Result, error) {
 	header := n.scenario.traceHeader()
-	header.Origin, header.Node, header.Incarnation = n.loop.Origin().UTC(), string(n.id), incarnation
+	header.Origin, header.Node, header.Incarnation = backstage.Of(n.loop).Origin().UTC(), string(n.id), incarnation
 	writer := trace.NewWriter(n.options.Events, header)
 	n.logTo(writer)
 
@@ -148,8 +149,8 @@ func (n *realNode) serve(ctx context.Context, incarnation int) (Result, error) {
 		last = result.event()
 	}
 	last.Node = string(n.id)
-	n.net.ReportPending()
-	n.loop.Emit(last)
+	backstage.Of(n.net).ReportPending()
+	backstage.Of(n.loop).Emit(last)
 	return result, writer.Flush()
 }
 
@@ -161,10 +162,10 @@ const flushAfter = 50 * time.Millisecond
 func (n *realNode) logTo(writer *trace.Writer) {
 	flush := func() {
 		if err := writer.Flush(); err != nil {
-			n.loop.Fail(err)
+			backstage.Of(n.loop).Fail(err)
 		}
 	}
-	timer := n.loop.NewTimer(sim.NewSource("log"), flush)
+	timer := backstage.Of(n.loop).NewTimer(draw.Name("log"), flush)
 	n.loop.Subscribe(func(e sim.Event) {
 		writer.Write(e)
 		if e.Type == sim.Mark || e.Type == sim.Start {

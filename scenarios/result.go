@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/simrun/simrun/faults"
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/network"
-	"github.com/simrun/simrun/scenarios/check"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -80,13 +80,14 @@ func (r *Result) stoppedBy(err error) {
 	}
 }
 
-func (r *Result) found(finding *check.Finding) {
-	r.Verdict = Pass
-	if finding == nil {
+// judgedBy fills in the result of a run that no error ended.
+func (r *Result) judgedBy(c *Cluster, complete bool) {
+	found := backstage.Of(c).Finish(complete)
+	if r.Verdict = Pass; found == nil {
 		return
 	}
-	r.Verdict, r.Property, r.Message, r.Time = Fail, finding.Property, finding.Message, finding.Time
-	if finding.Unknown {
+	r.Verdict, r.Property, r.Message, r.Time = Fail, found.Property, found.Message, found.Time
+	if found.Unknown {
 		r.Verdict = Unknown
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/literal"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/scenarios/check"
@@ -86,11 +87,12 @@ func (r *review) judge(events []sim.Event) (result Result) {
 			result.stoppedBy(fmt.Errorf("%w in a property: %v", sim.ErrPanic, value))
 		}
 	}()
-	judge := check.Review(&r.cluster.Set, events, r.Skew)
+	judge := backstage.Of(r.cluster)
+	judge.Review(events, r.Skew)
 	result.Time, result.Seen = r.end, judge.Seen()
-	result.found(judge.Finish(true))
+	result.judgedBy(r.cluster, true)
 
-	properties, unjudged := check.Properties(r.cluster), judge.Unjudged()
+	properties, unjudged := judge.Properties(), judge.Unjudged()
 	if len(properties) > 0 && len(unjudged) == len(properties) {
 		result = Result{Verdict: Unknown, Time: r.end, Message: "no property is written over marks, so logs cannot judge any"}
 	} else if len(unjudged) > 0 {

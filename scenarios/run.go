@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/simrun/simrun/faults"
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/network/udp"
-	"github.com/simrun/simrun/scenarios/check"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -60,7 +60,6 @@ type run struct {
 	net      *network.Network
 	plan     faults.Plan
 	injector *faults.Injector
-	judge    *check.Judge
 	supervision
 }
 
@@ -81,7 +80,7 @@ func assemble(s *Scenario, engine sim.Config, transport network.Transport, local
 	for _, n := range c.nodes {
 		add := r.net.Add
 		if n.client {
-			add = r.net.AddClient
+			add = backstage.Of(r.net).AddClient
 		}
 		if n.program == nil {
 			return nil, fmt.Errorf("%s has no program", n.id)
@@ -107,12 +106,12 @@ func prepare(s *Scenario, options Options, engine sim.Config, transport network.
 	if options.Publish != nil {
 		r.loop.Subscribe(r.publish, options.Types...)
 	}
-	r.judge = check.Watch(&r.cluster.Set, r.net)
+	backstage.Of(r.cluster).Watch(r.net)
 	if r.injector, err = faults.Inject(r.net, r.plan); err != nil {
 		return nil, err
 	}
 	if options.Record {
-		r.injector.Record()
+		backstage.Of(r.injector).Record()
 	}
 	return r, nil
 }
@@ -132,10 +131,7 @@ func (s *Scenario) planOver(declared faults.Plan) faults.Plan {
 
 func (r *run) startNodes() error {
 	for _, n := range r.cluster.nodes {
-		if err := r.net.Host(n.id).SetDisk(r.injector.Disk(n.id)); err != nil {
-			return err
-		}
-		if r.injector.Late(n.id) {
+		if backstage.Of(r.injector).Late(n.id) {
 			continue
 		}
 		if _, err := r.net.Start(n.id); err != nil {
@@ -158,7 +154,7 @@ func (r *run) execute() (result Result, err error) {
 	}
 	failure := r.loop.Run(min(s.Duration, end))
 	if failure == nil && end > s.Duration && !r.cancelled.Load() {
-		r.loop.Defer(r.injector.Heal)
+		backstage.Of(r.loop).Defer(r.injector.Heal)
 		failure = r.loop.Run(end)
 	}
 	if r.cancelled.Load() {
@@ -171,17 +167,17 @@ func (r *run) execute() (result Result, err error) {
 	} else {
 		r.finishJudging(&result, complete)
 	}
-	result.Hash, result.Stats, result.Faults, result.Seen = r.loop.Hash(), r.net.Stats(), r.injector.Outcome(), r.judge.Seen()
+	result.Hash, result.Stats, result.Faults, result.Seen = r.loop.Hash(), r.net.Stats(), r.injector.Outcome(), backstage.Of(r.cluster).Seen()
 	if result.Verdict != Pass {
-		result.Parked = r.loop.Parked(maxParked)
+		result.Parked = backstage.Of(r.loop).Parked(maxParked)
 	} else if complete {
 		for _, index := range result.Faults.Idle {
 			result.idle = append(result.idle, &r.plan.Entries[index])
 		}
 	}
-	r.net.ReportPending()
-	if r.loop.Wants(sim.Verdict) {
-		r.loop.Emit(result.event())
+	backstage.Of(r.net).ReportPending()
+	if backstage.Of(r.loop).Wants(sim.Verdict) {
+		backstage.Of(r.loop).Emit(result.event())
 	}
 	return result, nil
 }
@@ -195,5 +191,5 @@ func (r *run) finishJudging(result *Result, complete bool) {
 			result.stoppedBy(fmt.Errorf("%w in a property: %v", sim.ErrPanic, value))
 		}
 	}()
-	result.found(r.judge.Finish(complete))
+	result.judgedBy(r.cluster, complete)
 }

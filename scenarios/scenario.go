@@ -57,7 +57,7 @@ type Scenario struct {
 
 	// Violates names the property that is expected to fail. Empty expects a pass.
 	Violates string
-	Search   Search
+	Search   SearchSpace
 }
 
 // Limits end a run that has gone wild, with an unknown verdict.
@@ -66,8 +66,9 @@ type Limits struct {
 	Steps, InFlight int
 }
 
-// Search says what a search may vary. The algorithm supplies what is left nil.
-type Search struct {
+// A SearchSpace says what a search may vary, as "fuzz" does in a file. The
+// algorithm supplies what is left nil.
+type SearchSpace struct {
 	Nodes  []int
 	Faults []faults.Kind
 	Params map[string][]string

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -100,7 +101,7 @@ func (r *run) headway() uint64 {
 	if r.loop.Realtime() {
 		r.loop.Post(func() { r.answers.Add(1) })
 	}
-	beats, _ := r.loop.Progress()
+	beats, _ := backstage.Of(r.loop).Progress()
 	return beats + r.answers.Load()
 }
 
@@ -131,7 +132,7 @@ func (r *run) abandon() {
 }
 
 func (r *run) blameLatest(err error) (result Result) {
-	_, host := r.loop.Progress()
+	_, host := backstage.Of(r.loop).Progress()
 	result.stoppedBy(&sim.HostError{Host: host, Err: err})
 	return result
 }

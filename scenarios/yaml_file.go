@@ -113,7 +113,7 @@ func (f fileForm) scenario() Scenario {
 	for _, u := range f.unusual {
 		s.Faults.Add(faults.Unusual{Name: u.Name, Chance: u.Value})
 	}
-	s.Search = Search{Nodes: f.search.nodes, Faults: f.search.faults}
+	s.Search = SearchSpace{Nodes: f.search.nodes, Faults: f.search.faults}
 	return s
 }
 

@@ -132,7 +132,7 @@ func arbitraryScenario(seed uint64) scenarios.Scenario {
 		},
 		Inputs:   several(w, 2, w.input),
 		Violates: perhaps(w, w.text()),
-		Search: scenarios.Search{
+		Search: scenarios.SearchSpace{
 			Nodes: several(w, 2, w.count), Faults: oneOf(w, nil, []faults.Kind{}, []faults.Kind{faults.Crash, faults.Drop}),
 			Params: perhaps(w, map[string][]string{"note": {w.text(), ""}}),
 		},

@@ -14,6 +14,6 @@ func (v *Violation) Error() string { return v.Property + ": " + v.Message }
 // true. Unlike t.Fatal it fails this run alone, so the run can be shrunk.
 func (p *Process) Assert(holds bool, property, format string, args ...any) {
 	if !holds {
-		p.Fail(&Violation{property, p.host.name + ": " + fmt.Sprintf(format, args...)})
+		p.fail(&Violation{property, p.host.name + ": " + fmt.Sprintf(format, args...)})
 	}
 }

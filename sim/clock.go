@@ -15,13 +15,11 @@ type clock struct {
 	offset time.Duration
 }
 
-// SkewClock moves the host's date by jump, and adds driftPPM to the parts per
-// million by which its clock runs fast. As on a real machine, a jump moves
-// [Process.Now] but neither timers nor [Process.Uptime]. Drift affects all
-// three, though not timers that are already set. A clock runs at no less than
+// skew moves the date by jump, and adds to the drift. As on a real machine, a
+// jump moves [Process.Now] but neither timers nor [Process.Uptime]. Drift affects
+// all three, though not timers that are already set. A clock runs at no less than
 // a hundredth of true speed, and no more than a hundred times.
-func (h *Host) SkewClock(jump time.Duration, driftPPM int64) {
-	c, now := &h.clock, h.loop.now
+func (c *clock) skew(now, jump time.Duration, driftPPM int64) {
 	c.gained, c.since = c.monotonic(now)-now, now
 	c.drift += driftPPM
 	c.offset += jump
@@ -56,10 +54,11 @@ func scale(d time.Duration, times, over, bias uint64) time.Duration {
 	return time.Duration(min(quotient, uint64(Forever)))
 }
 
-// Now returns the date by the host's clock, which faults can make wrong.
+// Now returns the date by the host's clock, which faults can make wrong. Virtual
+// time begins with the year 2000, UTC.
 func (p *Process) Now() time.Time {
 	c := &p.host.clock
-	return p.loop.Origin().Add(c.monotonic(p.loop.now) + c.offset)
+	return p.loop.origin().Add(c.monotonic(p.loop.now) + c.offset)
 }
 
 // Uptime returns how long the process has lived by the host's clock. It never

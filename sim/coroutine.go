@@ -6,6 +6,8 @@ import (
 	"iter"
 	"runtime"
 	"sync/atomic"
+
+	"github.com/simrun/simrun/internal/stack"
 )
 
 // The loop itself runs on a coroutine, its driver. When a callback stalls, it
@@ -52,11 +54,11 @@ func (l *Loop) catch() {
 	if _, ours := value.(unwind); ours || value == nil {
 		return
 	}
-	failure := &HostError{Time: l.now, Err: fmt.Errorf("%w: %v", ErrPanic, value), Stack: programStack()}
+	failure := &HostError{Time: l.now, Err: fmt.Errorf("%w: %v", ErrPanic, value), Stack: stack.Here()}
 	if l.current != nil {
 		failure.Host = l.current.host.name
 	}
-	l.Fail(failure)
+	l.fail(failure)
 }
 
 // abandonCallback leaves the code that is running. The run has already failed.
@@ -98,7 +100,7 @@ func (c *coroutine) suspend() {
 		if !c.wantStack {
 			return
 		}
-		c.wantStack, c.stack = false, programStack()
+		c.wantStack, c.stack = false, stack.Here()
 	}
 }
 
@@ -139,10 +141,6 @@ func (l *Loop) stopWorkers() {
 	}
 	l.idle = nil
 }
-
-// Inside reports whether the caller is code that the loop is running. Any
-// goroutine may call it. It takes microseconds.
-func (l *Loop) Inside() bool { return l.runningID.Load() == goroutineID() }
 
 func goroutineID() (id uint64) {
 	var buffer [32]byte

@@ -26,22 +26,26 @@ type Disk struct {
 	*volume
 }
 
-// A DiskConfig says how a host's disk behaves.
-type DiskConfig struct {
-	// SyncTime returns how long the next sync takes. Nil means no time.
-	SyncTime func() time.Duration
+// diskFaults says how the hosts' disks behave.
+type diskFaults interface {
+	// SyncTime returns how long a host's nth sync takes.
+	SyncTime(host string, nth uint64) time.Duration
 	// Survivors is asked at every crash. Given the size of each unsynced write,
 	// it returns how many survive whole, and how many bytes of the next do if
-	// that is an append. Nil means that all are lost.
-	Survivors func(sizes []int) (whole, torn int)
-	// Dir is a real directory to keep the files in. Empty means memory alone.
-	Dir string
+	// that is an append.
+	Survivors(host string, sizes []int) (whole, torn int)
 }
+
+type plainDisks struct{}
+
+func (plainDisks) SyncTime(string, uint64) time.Duration { return 0 }
+func (plainDisks) Survivors(string, []int) (int, int)    { return 0, 0 }
 
 // A volume is the part of a disk that outlives a process.
 type volume struct {
 	host     *Host
-	config   DiskConfig
+	dir      string // the real directory; empty for memory alone
+	syncs    uint64
 	files    map[string][]byte
 	used     int
 	unsynced []write
@@ -63,23 +67,15 @@ type write struct {
 	before []byte // the file as it was; nil if there was none
 }
 
-// SetDisk configures the host's disk before its first start, and loads the
-// files of config.Dir if that is set.
-func (h *Host) SetDisk(config DiskConfig) error {
-	h.volume = &volume{host: h, config: config, files: map[string][]byte{}}
-	if config.Dir == "" {
-		return nil
+func (h *Host) disk() *volume {
+	if h.volume == nil {
+		h.volume = &volume{host: h, files: map[string][]byte{}}
 	}
-	return h.volume.load()
+	return h.volume
 }
 
 // Disk returns the host's disk.
-func (p *Process) Disk() *Disk {
-	if p.host.volume == nil {
-		p.host.volume = &volume{host: p.host, files: map[string][]byte{}}
-	}
-	return &Disk{p, p.host.volume}
-}
+func (p *Process) Disk() *Disk { return &Disk{p, p.host.disk()} }
 
 // Read returns a copy of a file, or nil if there is none.
 func (d *Disk) Read(name string) []byte { return bytes.Clone(d.files[name]) }
@@ -103,13 +99,12 @@ func (d *Disk) Sync() {
 	if d.process.dead || len(d.unsynced) == 0 {
 		return
 	}
-	if d.config.SyncTime != nil {
-		if took := d.config.SyncTime(); took > 0 {
-			d.process.Stall(took)
-		}
+	d.syncs++
+	if took := d.host.loop.disks.SyncTime(d.host.name, d.syncs); took > 0 {
+		d.process.stallFor(took)
 	}
 	if err := d.commit(d.unsynced); err != nil {
-		d.process.Fail(err)
+		d.process.fail(err)
 	}
 	d.process.Emit(Event{Type: DiskSync})
 }
@@ -121,9 +116,9 @@ func (d *Disk) write(kind writeKind, name string, data []byte) {
 	case !validFileName(name):
 		panic(fmt.Sprintf("sim: %q is not a file name: use a-z, 0-9, '.', '_' and '-'", name))
 	case d.used+d.pinned+len(data) > maxDiskBytes:
-		d.process.Fail(fmt.Errorf("%w: the disk is full at %d MiB", ErrTooMany, maxDiskBytes>>20))
+		d.process.fail(fmt.Errorf("%w: the disk is full at %d MiB", ErrTooMany, maxDiskBytes>>20))
 	case len(d.unsynced) >= maxUnsyncedWrites:
-		d.process.Fail(fmt.Errorf("%w: %d writes with no sync", ErrTooMany, maxUnsyncedWrites))
+		d.process.fail(fmt.Errorf("%w: %d writes with no sync", ErrTooMany, maxUnsyncedWrites))
 	}
 	w := write{kind: kind, name: name, data: data, before: d.files[name]}
 	d.apply(w)
@@ -159,7 +154,7 @@ func (v *volume) set(name string, content []byte) {
 
 // commit makes writes durable and forgets all that was unsynced.
 func (v *volume) commit(writes []write) (err error) {
-	if v.config.Dir != "" {
+	if v.dir != "" {
 		err = v.store(writes)
 	}
 	clear(v.unsynced)
@@ -174,10 +169,7 @@ func (v *volume) crash() {
 		sizes[i] = len(w.data)
 		v.set(w.name, w.before)
 	}
-	var whole, torn int
-	if v.config.Survivors != nil {
-		whole, torn = v.config.Survivors(sizes)
-	}
+	whole, torn := v.host.loop.disks.Survivors(v.host.name, sizes)
 	kept := v.unsynced[:min(whole, len(sizes))]
 	if whole < len(sizes) && torn > 0 && v.unsynced[whole].kind == appendTo {
 		kept = v.unsynced[:whole+1]

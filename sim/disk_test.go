@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -26,9 +27,28 @@ func keeping(whole, torn int) func([]int) (int, int) {
 	return func([]int) (int, int) { return whole, torn }
 }
 
-func (r *rig) setDisk(config sim.DiskConfig) {
+// A disk says how host "a" keeps its files.
+type disk struct {
+	dir       string
+	syncTime  time.Duration
+	survivors func(sizes []int) (whole, torn int)
+}
+
+func (d disk) SyncTime(string, uint64) time.Duration { return d.syncTime }
+
+func (d disk) Survivors(_ string, sizes []int) (whole, torn int) {
+	if d.survivors == nil {
+		return 0, 0
+	}
+	return d.survivors(sizes)
+}
+
+func (r *rig) setDisk(d disk) {
 	r.t.Helper()
-	if err := r.host.SetDisk(config); err != nil {
+	if backstage.Of(r).SetDisks(d); d.dir == "" {
+		return
+	}
+	if err := backstage.Of(r.host).KeepDiskIn(d.dir); err != nil {
 		r.t.Fatal(err)
 	}
 }
@@ -56,7 +76,7 @@ func TestWhatACrashKeeps(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r, dir := newRig(t), t.TempDir()
-			r.setDisk(sim.DiskConfig{Survivors: c.survivors, Dir: dir})
+			r.setDisk(disk{survivors: c.survivors, dir: dir})
 			d := reboot(r.host)
 			d.Append("log", []byte("old"))
 			d.Replace("meta", []byte("v1"))
@@ -69,7 +89,7 @@ func TestWhatACrashKeeps(t *testing.T) {
 				t.Errorf("after the crash (-want +got):\n%s", diff)
 			}
 			next := newRig(t)
-			next.setDisk(sim.DiskConfig{Dir: dir})
+			next.setDisk(disk{dir: dir})
 			if diff := cmp.Diff(c.want, filesOf(reboot(next.host))); diff != "" {
 				t.Errorf("in the real directory (-want +got):\n%s", diff)
 			}
@@ -84,9 +104,7 @@ func TestSoakDiskAgreesWithSnapshots(t *testing.T) {
 		defer l.Close()
 		host := l.NewHost("a")
 		var whole, torn int
-		if err := host.SetDisk(sim.DiskConfig{Survivors: func([]int) (int, int) { return whole, torn }}); err != nil {
-			t.Fatal(err)
-		}
+		backstage.Of(l).SetDisks(disk{survivors: func([]int) (int, int) { return whole, torn }})
 		type snapshot struct {
 			files          map[string]string
 			name, appended string
@@ -140,7 +158,7 @@ func TestSoakDiskAgreesWithSnapshots(t *testing.T) {
 
 func TestCrashInsideASync(t *testing.T) {
 	r := newRig(t)
-	r.setDisk(sim.DiskConfig{SyncTime: func() time.Duration { return 2 * time.Second }})
+	r.setDisk(disk{syncTime: 2 * time.Second})
 	r.host.Start(func(p *sim.Process) {
 		d := p.Disk()
 		d.Sync() // with nothing to sync it takes no time
@@ -158,7 +176,7 @@ func TestCrashInsideASync(t *testing.T) {
 
 func TestRealDiskHoldsOnlyWhatWasSynced(t *testing.T) {
 	r, dir := newRig(t), filepath.Join(t.TempDir(), "not", "there yet")
-	r.setDisk(sim.DiskConfig{Dir: dir, Survivors: keeping(99, 0)})
+	r.setDisk(disk{dir: dir, survivors: keeping(99, 0)})
 	d := reboot(r.host)
 	d.Append("log", []byte("synced"))
 	d.Sync()
@@ -168,14 +186,14 @@ func TestRealDiskHoldsOnlyWhatWasSynced(t *testing.T) {
 		t.Fatal(err)
 	}
 	r = newRig(t)
-	r.setDisk(sim.DiskConfig{Dir: dir})
+	r.setDisk(disk{dir: dir})
 	r.note(filesOf(reboot(r.host)))
 	r.expect("0s map[log:synced]")
 }
 
 func TestFailureOfRealStorageEndsTheRun(t *testing.T) {
 	r, dir := newRig(t), t.TempDir()
-	r.setDisk(sim.DiskConfig{Dir: dir})
+	r.setDisk(disk{dir: dir})
 	if err := os.Mkdir(filepath.Join(dir, "disk-v1", "log"), 0o777); err != nil {
 		t.Fatal(err)
 	}

@@ -16,13 +16,14 @@ import (
 // the program loses them as a power cut would.
 const diskFolder = "disk-v1"
 
-func (v *volume) path(name string) string { return filepath.Join(v.config.Dir, diskFolder, name) }
+func (v *volume) path(name string) string { return filepath.Join(v.dir, diskFolder, name) }
 
-func (v *volume) load() error {
+func (v *volume) load(dir string) error {
+	v.dir = dir
 	if err := os.MkdirAll(v.path(""), 0o777); err != nil {
 		return err
 	}
-	if err := syncDir(v.config.Dir); err != nil {
+	if err := syncDir(v.dir); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(v.path(""))

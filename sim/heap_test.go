@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/simrun/simrun/internal/backstage"
 )
 
 func TestSoakHeapAgreesWithASortedSlice(t *testing.T) {
@@ -55,7 +57,7 @@ func TestResetTimersDoNotPileUp(t *testing.T) {
 	l := New(Config{})
 	defer l.Close()
 	fired := 0
-	timer := l.NewTimer(0, func() { fired++ })
+	timer := backstage.Of(l).NewTimer(0, func() { fired++ })
 	for range 50 * firstSweep {
 		timer.Reset(time.Hour)
 	}

@@ -1,14 +1,19 @@
 package sim
 
+import (
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/draw"
+)
+
 // A Host is a machine: what stays when its process crashes.
 type Host struct {
+	hostDoor
 	loop    *Loop
 	process *Process // nil while the host is down
 	meter   meter
 	clock   clock
 	name    string
-	source  Source
-	lives   int
+	source  draw.Key
 	rand    *Rand
 	volume  *volume
 }
@@ -16,7 +21,8 @@ type Host struct {
 // NewHost adds a host that is down. Its name keys its random stream, so it
 // should be unique on the loop.
 func (l *Loop) NewHost(name string) *Host {
-	h := &Host{loop: l, name: name, source: NewSource("host", name)}
+	h := &Host{loop: l, name: name, source: draw.Name("host", name)}
+	backstage.Of(h).host = h
 	l.hosts = append(l.hosts, h)
 	return h
 }
@@ -27,9 +33,8 @@ func (h *Host) Start(program func(*Process)) *Process {
 	if h.process != nil {
 		panic("sim: " + h.name + " is already up")
 	}
-	h.lives++
 	p := &Process{loop: h.loop, host: h, born: h.clock.monotonic(h.loop.now)}
-	h.process = p
+	backstage.Of(p).process, h.process = p, p
 	p.After(0, func() { program(p) })
 	return p
 }
@@ -39,7 +44,7 @@ func (h *Host) Start(program func(*Process)) *Process {
 // its own host goes on until its callback returns or blocks.
 func (h *Host) Crash() {
 	if p := h.process; p != nil && h.loop.current == p {
-		h.loop.Defer(h.kill)
+		h.loop.deferred.Push(h.kill)
 		return
 	}
 	h.kill()
@@ -51,19 +56,8 @@ func (h *Host) kill() {
 		return
 	}
 	h.process, p.dead = nil, true
-	if h.volume != nil && !h.loop.closed {
-		h.volume.crash()
+	if !h.loop.closed {
+		h.disk().crash()
 	}
 	p.unwind()
-}
-
-// Pause freezes the process until as many calls of Resume, or until it crashes.
-// Timers that fall due meanwhile fire afterwards, in order.
-func (p *Process) Pause() { p.pauses++ }
-
-// Resume undoes one Pause.
-func (p *Process) Resume() {
-	if p.pauses = max(p.pauses-1, 0); p.pauses == 0 {
-		p.releaseBacklog()
-	}
 }

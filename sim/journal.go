@@ -27,7 +27,7 @@ func OpenJournal[T any](disk *Disk, name string) (*Journal[T], []T) {
 	for line := range bytes.Lines(whole) {
 		var record T
 		if err := payload.Parse(line[:len(line)-1], &record); err != nil {
-			disk.process.Fail(fmt.Errorf("journal %s, line %d: %w", name, len(records)+1, err))
+			disk.process.fail(fmt.Errorf("journal %s, line %d: %w", name, len(records)+1, err))
 		}
 		records = append(records, record)
 	}

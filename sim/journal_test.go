@@ -11,7 +11,7 @@ func TestJournalSurvivesATearAtEveryByte(t *testing.T) {
 	const line = `"torn\n"` + "\n"
 	for torn := range len(line) + 1 {
 		r := newRig(t)
-		r.setDisk(sim.DiskConfig{Survivors: keeping(0, torn)})
+		r.setDisk(disk{survivors: keeping(0, torn)})
 		d := reboot(r.host)
 		journal, _ := sim.OpenJournal[string](d, "wal")
 		journal.Append("synced")

@@ -87,10 +87,7 @@ func (h *Host) spins() bool {
 	return false
 }
 
-// Step counts one unit of work against [Config.MaxSteps], so that a loop inside
-// one callback ends too: past the limit, Step does not return. Libraries call
-// it for each message or command that they take from a program.
-func (p *Process) Step() {
+func (p *Process) step() {
 	if !p.host.spend() {
 		p.loop.abandonCallback()
 	}
@@ -113,5 +110,5 @@ func (l *Loop) blame(host *Host, err error) {
 	if host != nil {
 		failure.Host = host.name
 	}
-	l.Fail(failure)
+	l.fail(failure)
 }

@@ -34,7 +34,7 @@ type logHandler struct {
 }
 
 func (h logHandler) Enabled(context.Context, slog.Level) bool {
-	return !h.process.dead && h.process.loop.Wants(Log)
+	return !h.process.dead && h.process.loop.wants(Log)
 }
 
 func (h logHandler) Handle(ctx context.Context, record slog.Record) error {
@@ -49,7 +49,7 @@ func (h logHandler) Handle(ctx context.Context, record slog.Record) error {
 		return err
 	}
 	// Not through the process, which would count a step: logging must not change a run.
-	h.process.loop.Emit(Event{Type: Log, Node: h.process.host.name, Name: message, Value: bytes.Clone(bytes.TrimSpace(h.buffer.Bytes()))})
+	h.process.loop.emit(&Event{Type: Log, Node: h.process.host.name, Name: message, Value: bytes.Clone(bytes.TrimSpace(h.buffer.Bytes()))})
 	return nil
 }
 

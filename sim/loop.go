@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/draw"
 	"github.com/simrun/simrun/internal/fifo"
 )
@@ -26,8 +27,10 @@ type Config struct {
 }
 
 // A Loop runs timers in order of time. Those due at one instant run in an order
-// drawn from the seed, except that those of one [Source] keep their order.
+// drawn from the seed, except that those of one source, such as a host or a link,
+// keep their order.
 type Loop struct {
+	loopDoor
 	now, until time.Duration
 	seed       draw.Key
 	orderKey   draw.Key
@@ -41,6 +44,7 @@ type Loop struct {
 
 	current  *Process // whose callback runs now
 	hosts    []*Host
+	disks    diskFaults
 	deferred fifo.Queue[func()]
 	checks   []func()
 	unseen   bool // a callback ran that the checks have not looked at
@@ -61,7 +65,8 @@ type Loop struct {
 
 // New returns a loop at time zero. Call [Loop.Close] when done with it.
 func New(config Config) *Loop {
-	l := &Loop{seed: draw.Key(0).With(config.Seed), sweepAt: firstSweep}
+	l := &Loop{seed: draw.Key(0).With(config.Seed), sweepAt: firstSweep, disks: plainDisks{}}
+	backstage.Of(l).loop = l
 	l.orderKey = l.seed.Named("order")
 	l.maxSteps = cmp.Or(config.MaxSteps, defaultMaxSteps)
 	if config.Realtime {
@@ -76,8 +81,8 @@ func (l *Loop) Now() time.Duration { return l.now }
 
 // Run fires timers up to and including the time until, and leaves the clock
 // there. In virtual time, Run([Forever]) returns when no timer is left. Run
-// returns early after [Loop.Stop], or with the first error given to [Loop.Fail].
-// It may be called again to go on.
+// returns early after [Loop.Stop], and may then be called again to go on. An
+// error, mostly a [HostError], ends the run for good.
 func (l *Loop) Run(until time.Duration) error {
 	if l.closed || l.running != nil {
 		panic("sim: Run called on a loop that is running or closed")
@@ -95,8 +100,7 @@ func (l *Loop) Stop() {
 	l.posts.signal()
 }
 
-// Fail ends the run for good. Run returns the first error given.
-func (l *Loop) Fail(err error) {
+func (l *Loop) fail(err error) {
 	if l.err == nil {
 		l.err = err
 	}
@@ -114,21 +118,6 @@ func (l *Loop) Close() {
 		host.kill()
 	}
 	l.stopWorkers()
-}
-
-// Defer runs f as soon as the present callback returns or blocks, before any timer.
-func (l *Loop) Defer(f func()) { l.deferred.Push(f) }
-
-// AfterEach runs check whenever a process has had a turn.
-func (l *Loop) AfterEach(check func()) { l.checks = append(l.checks, check) }
-
-// Progress returns a number that rises while the loop makes headway, and the
-// name of the host that ran last. Any goroutine may call it; a watchdog does.
-func (l *Loop) Progress() (beats uint64, host string) {
-	if latest := l.latest.Load(); latest != nil {
-		host = latest.name
-	}
-	return l.beats.Load(), host
 }
 
 // step does one piece of work, and reports whether Run should go on. A callback

@@ -11,6 +11,7 @@ import (
 
 // A Process is one life of a [Host]. Its callbacks and tasks run one at a time.
 type Process struct {
+	processDoor
 	loop *Loop
 	host *Host
 	dead bool
@@ -45,12 +46,14 @@ func (p *Process) Rand() *Rand {
 // releasing real resources: the process can no longer act.
 func (p *Process) OnExit(f func()) { p.onExit = append(p.onExit, f) }
 
-// Emit publishes an event of this process, unless the process is dead.
+// Emit adds an event to the trace, with its Time and Node filled in, unless the
+// process is dead. It is for libraries, such as middleware that reports an [Error];
+// programs use [Process.Mark]. The event's bytes must not change afterwards.
 func (p *Process) Emit(e Event) {
 	if !p.dead {
-		p.Step()
+		p.step()
 		e.Node = p.host.name
-		p.loop.Emit(e)
+		p.loop.emit(&e)
 	}
 }
 
@@ -65,9 +68,7 @@ func (p *Process) Mark(name string, value any) {
 	p.Emit(Event{Type: Mark, Name: name, Value: text})
 }
 
-// Fail ends the run with a [HostError] around err. Called from the process's
-// own code, it does not return.
-func (p *Process) Fail(err error) {
+func (p *Process) fail(err error) {
 	if p.dead {
 		return
 	}
@@ -79,7 +80,13 @@ func (p *Process) Fail(err error) {
 
 // held reports whether t must wait in the backlog.
 func (p *Process) held(t *Timer) bool {
-	return p.pauses > 0 || p.Stalled() && t != p.stall.timer
+	return p.pauses > 0 || p.stalled() && t != p.stall.timer
+}
+
+func (p *Process) resume() {
+	if p.pauses = max(p.pauses-1, 0); p.pauses == 0 {
+		p.releaseBacklog()
+	}
 }
 
 func (p *Process) releaseBacklog() {
@@ -100,7 +107,7 @@ func (p *Process) unwind() {
 	for _, f := range p.onExit {
 		f()
 	}
-	if p.Stalled() {
+	if p.stalled() {
 		p.stall.coroutine.end()
 	}
 	for _, t := range p.tasks {

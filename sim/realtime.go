@@ -26,9 +26,7 @@ func (w *wallClock) elapsed() time.Duration { return time.Since(w.origin) }
 // Realtime reports whether the wall clock drives the loop.
 func (l *Loop) Realtime() bool { return l.wall != nil }
 
-// Origin returns the date at which the loop's time is zero. In virtual time it
-// is the start of the year 2000, UTC.
-func (l *Loop) Origin() time.Time {
+func (l *Loop) origin() time.Time {
 	if l.wall != nil {
 		return l.wall.origin
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/simrun/simrun/internal/backstage"
+	"github.com/simrun/simrun/internal/draw"
 	"github.com/simrun/simrun/internal/testmain"
 	"github.com/simrun/simrun/sim"
 )
@@ -40,7 +42,7 @@ func (r *rig) noting(words ...any) func() { return func() { r.note(words...) } }
 
 // at runs f from outside any process, as a fault does.
 func (r *rig) at(when time.Duration, f func()) {
-	r.NewTimer(sim.NewSource("test"), f).Reset(when - r.Now())
+	backstage.Of(r).NewTimer(draw.Name("test"), f).Reset(when - r.Now())
 }
 
 // expect runs the loop dry and compares the diary.

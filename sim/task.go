@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/simrun/simrun/internal/backstage"
 )
 
 // A Task is straight-line code that can block in the loop's time. Only one
@@ -11,6 +13,7 @@ import (
 // When it is stopped or its process dies, a task unwinds by a panic that it must
 // not recover; see [Unwinding].
 type Task struct {
+	taskDoor
 	process   *Process
 	name      string
 	coroutine *coroutine // nil until it first runs
@@ -27,11 +30,12 @@ type Task struct {
 // Go starts a task, which first runs after the present callback.
 func (p *Process) Go(name string, body func(*Task)) *Task {
 	t := &Task{process: p, name: name, done: p.dead, deadline: Forever}
+	backstage.Of(t).task = t
 	if p.dead {
 		return t
 	}
 	if p.loop.tasks >= maxTasks {
-		p.Fail(fmt.Errorf("%w: more than %d tasks are alive", ErrTooMany, maxTasks))
+		p.fail(fmt.Errorf("%w: more than %d tasks are alive", ErrTooMany, maxTasks))
 	}
 	p.loop.tasks++
 	if p.ended > len(p.tasks)/2 {
@@ -60,10 +64,7 @@ func (t *Task) Process() *Process { return t.process }
 // Done reports whether the task has ended.
 func (t *Task) Done() bool { return t.done }
 
-// Park blocks the task until [Task.Wake] or until timeout has passed, which may
-// be [Forever], and reports whether it was woken. Only the task itself may call
-// it. Failure reports show waitsFor, a phrase such as "a reply from node-2".
-func (t *Task) Park(waitsFor string, timeout time.Duration) (woken bool) {
+func (t *Task) park(waitsFor string, timeout time.Duration) (woken bool) {
 	if t.process.dead {
 		panic(unwind{})
 	}
@@ -77,9 +78,7 @@ func (t *Task) Park(waitsFor string, timeout time.Duration) (woken bool) {
 	return t.woken
 }
 
-// Wake makes a parked task go on, after the present callback. It does nothing
-// to a task that is not parked, so check a condition before each Park.
-func (t *Task) Wake() {
+func (t *Task) wake() {
 	if t.parked && !t.woken {
 		t.woken = true
 		t.timer.Reset(0)
@@ -88,7 +87,7 @@ func (t *Task) Wake() {
 
 // Sleep blocks the task for d.
 func (t *Task) Sleep(d time.Duration) {
-	for end := later(t.process.Uptime(), d); t.Park("the end of a sleep", d) && t.process.Uptime() < end; {
+	for end := later(t.process.Uptime(), d); t.park("the end of a sleep", d) && t.process.Uptime() < end; {
 		d = end - t.process.Uptime()
 	}
 }
@@ -154,8 +153,7 @@ type ParkedTask struct {
 	Stack      string
 }
 
-// Parked describes the first blocked tasks, up to limit, by host and age.
-func (l *Loop) Parked(limit int) []ParkedTask {
+func (l *Loop) parked(limit int) []ParkedTask {
 	var parked []ParkedTask
 	for _, host := range l.hosts {
 		if host.process == nil {

@@ -6,33 +6,14 @@ import (
 	"github.com/simrun/simrun/internal/draw"
 )
 
-// A Source is where timers come from, such as a link or a host. At one instant,
-// the timers of a source fire in the order in which they were set.
-type Source uint64
-
-// NewSource returns the source with the given name.
-func NewSource(name ...string) Source {
-	var key draw.Key
-	for _, part := range name {
-		key = key.Named(part)
-	}
-	return Source(key)
-}
-
 // A Timer calls a function on the loop. It can be set any number of times.
 type Timer struct {
 	order   uint64 // of its live entry; zero when it is not set
 	process *Process
 	f       func()
 	loop    *Loop
-	source  Source
+	source  draw.Key
 	period  time.Duration
-}
-
-// NewTimer returns a timer, not yet set, that belongs to no process: it runs
-// on true time, through pauses and crashes.
-func (l *Loop) NewTimer(source Source, f func()) *Timer {
-	return &Timer{loop: l, source: source, f: f}
 }
 
 // NewTimer returns a timer, not yet set, that runs on the host's clock, waits
@@ -68,9 +49,6 @@ func (t *Timer) Reset(d time.Duration) {
 	t.loop.schedule(t, at)
 }
 
-// SetSource changes the source of the timer's later settings.
-func (t *Timer) SetSource(source Source) { t.source = source }
-
 // Stop cancels the timer, and reports whether it was set.
 func (t *Timer) Stop() bool {
 	pending := t.Pending()
@@ -100,7 +78,7 @@ func (l *Loop) scheduleOverdue(t *Timer) {
 }
 
 func (l *Loop) place(t *Timer, at time.Duration, serial uint64) {
-	rank := (l.orderKey ^ draw.Key(t.source)).With(uint64(at))
+	rank := (l.orderKey ^ t.source).With(uint64(at))
 	t.order = uint64(rank)&^serialMask | serial&serialMask
 	switch {
 	case at == Forever:

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/sim"
 )
 
@@ -14,7 +15,7 @@ func hashOfEvents(events ...sim.Event) uint64 {
 	defer l.Close()
 	for _, e := range events {
 		l.Run(e.Time)
-		l.Emit(e)
+		backstage.Of(l).Emit(e)
 	}
 	return l.Hash()
 }
@@ -55,29 +56,24 @@ func TestHashIsPinnedOrderedAndBlindToOtherTypes(t *testing.T) {
 	}
 }
 
-func TestMessagesAreHashedUnseenAndCopiedWhenSeen(t *testing.T) {
-	unseen, seen := newRig(t), newRig(t)
-	var kept sim.Event
-	seen.Subscribe(func(e sim.Event) { kept = e }, sim.MessageReceived)
-	route := sim.NewRoute("a", "b", "PING")
-	for _, r := range []*rig{unseen, seen} {
-		payload, seq := []byte("1"), int64(7)
-		r.EmitMessage(sim.MessageReceived, &route, 3, payload, &seq)
-		payload[0], seq = '2', 8
-	}
-	if seen.Hash() != unseen.Hash() || seen.Hash() == hashOfEvents() {
-		t.Errorf("hashes %x and %x", seen.Hash(), unseen.Hash())
-	}
-	if kept.Node != "b" || kept.Peer != "a" || string(kept.Payload) != "1" || *kept.Seq != 7 {
-		t.Errorf("kept %+v", kept)
-	}
+func TestTheStepsOfEmitAddUpToIt(t *testing.T) {
+	e := sim.Event{Time: time.Second, Type: sim.Command, Node: "a", ID: 3, Name: "send"}
+	r := newRig(t)
+	r.Subscribe(func(e sim.Event) { r.note(e.Time, e.Name) }, sim.Command)
+	loop := backstage.Of(r)
+	r.at(time.Second, func() {
+		loop.Hash(e.Type, e.ID, loop.Digest(e))
+		loop.Publish(sim.Event{Type: e.Type, Name: e.Name})
+		r.note(loop.Wants(sim.Command), loop.Wants(sim.Mark), r.Hash() == hashOfEvents(e))
+	})
+	r.expect("1s 1s send", "1s true false true")
 }
 
 func TestAllSubscribersSeeOneOrder(t *testing.T) {
 	r := newRig(t)
-	r.Subscribe(func(sim.Event) { r.Emit(sim.Event{Type: sim.Fault}) }, sim.Mark)
+	r.Subscribe(func(sim.Event) { backstage.Of(r).Emit(sim.Event{Type: sim.Fault}) }, sim.Mark)
 	r.Subscribe(func(e sim.Event) { r.note(e.Type) })
-	r.Emit(sim.Event{Type: sim.Mark})
+	backstage.Of(r).Emit(sim.Event{Type: sim.Mark})
 	r.expect("0s MARK", "0s FAULT")
 }
 
@@ -87,7 +83,7 @@ func TestLogBecomesEvents(t *testing.T) {
 	r.Subscribe(func(e sim.Event) { events = append(events, e) }, sim.Log)
 	p := r.host.Start(func(p *sim.Process) {
 		p.Log().Debug("plain")
-		p.Stall(time.Second)
+		backstage.Of(p).Stall(time.Second)
 		p.Log().With("term", 2).WithGroup("vote").Warn("two\nlines", "for", "b")
 	})
 	r.at(2*time.Second, func() {
@@ -117,7 +113,7 @@ func TestAFloodOfLogLinesIsCutOffAndEndsNoRun(t *testing.T) {
 				p.Log().Info("again")
 			}
 			r.note(lines)
-			p.Stall(time.Second)
+			backstage.Of(p).Stall(time.Second)
 		}
 	})
 	r.expect("0s 10", "1s 20")

@@ -54,7 +54,7 @@ func (s *Signal) Notify() {
 	s.watchers = slices.DeleteFunc(s.watchers, func(w watcher) bool {
 		holds := w.holds()
 		if holds {
-			w.task.Wake()
+			w.task.wake()
 		}
 		return holds
 	})
@@ -77,7 +77,7 @@ func (t *Task) Deadline(d time.Duration) (lift func()) {
 // task's [Task.Deadline], Wait returns -1 and an error that wraps [ErrTimeout].
 func (t *Task) Wait(conditions ...Condition) (int, error) {
 	if !t.process.dead {
-		t.process.Step() // or a loop around a closed channel would never end
+		t.process.step() // or a loop around a closed channel would never end
 	}
 	if index := t.waitUntil(t.deadline, conditions); index >= 0 {
 		return index, nil
@@ -114,7 +114,7 @@ func (t *Task) watch(conditions []Condition, timeout time.Duration) {
 			}
 		}
 	}()
-	t.Park(describeConditions(conditions), timeout)
+	t.park(describeConditions(conditions), timeout)
 }
 
 func describeConditions(conditions []Condition) string {

@@ -12,6 +12,14 @@ import (
 // A Key names a draw, and is also its 64 random bits.
 type Key uint64
 
+// Name returns the key of a name in parts, such as "link", "node-0", "node-1".
+func Name(parts ...string) (key Key) {
+	for _, part := range parts {
+		key = key.Named(part)
+	}
+	return key
+}
+
 // With derives the key of the n-th thing under k.
 func (k Key) With(n uint64) Key {
 	// The SplitMix64 finalizer. Multiplying n keeps (k, n) apart from (n, k).

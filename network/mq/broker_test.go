@@ -136,7 +136,7 @@ func TestCallerThatDiedOrGaveUpIsNotAccepted(t *testing.T) {
 		w.queues(0, func(e end) {
 			stopped := e.broker.Go("caller", func(t *mq.Task) { e.broker.Connect(t, server, port) })
 			lift := e.Deadline(2 * moment)
-			w.is("connect", errOf(e.broker.Connect(e, server, port)), mq.ErrTimeout)
+			w.is("connect", errOf(e.broker.Connect(e, server, port)), sim.ErrTimeout)
 			lift()
 			stopped.Stop()
 			gone.open()
@@ -191,7 +191,7 @@ func TestManagerIsSafeForConcurrentUse(t *testing.T) {
 						w.expect(found == nil || found.Name() == other, "looked up %s and got another", other)
 						w.expect(!manager.Accepting(other, port+1), "nobody accepts there")
 						lift := t.Deadline(0)
-						w.is("accept", errOf(broker.Accept(t, port)), mq.ErrTimeout)
+						w.is("accept", errOf(broker.Accept(t, port)), sim.ErrTimeout)
 						lift()
 					}
 				})

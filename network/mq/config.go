@@ -10,7 +10,8 @@ import (
 	"github.com/simrun/simrun/sim"
 )
 
-// The causes that errors of this package wrap, for errors.Is.
+// The causes that errors of this package wrap, for errors.Is. A call that meets
+// its task's deadline wraps sim.ErrTimeout.
 var (
 	// ErrClosed means that this end was closed, or that the other end was and
 	// all that it sent has been received.
@@ -20,9 +21,6 @@ var (
 	ErrDisconnected = errors.New("disconnected")
 	// ErrTooLarge means that a message is over [Config.MaxMessage].
 	ErrTooLarge = errors.New("message too large")
-	// ErrTimeout means that the task's deadline passed. It is sim.ErrTimeout,
-	// and also matches os.ErrDeadlineExceeded.
-	ErrTimeout = sim.ErrTimeout
 )
 
 // Config sets up a broker. The two ends of a connection need not agree.

@@ -22,7 +22,7 @@ func Example() {
 		c.Start("node-0", func(n *network.Node) {
 			broker, err := manager.NewQueueBroker(n, "orders", mq.Config{})
 			if err != nil {
-				n.Fail(err)
+				panic(err)
 			}
 			broker.Go("kitchen", func(t *mq.Task) {
 				queue, err := broker.Accept(t, 80)
@@ -39,18 +39,18 @@ func Example() {
 		c.Start("node-1", func(n *network.Node) {
 			broker, err := manager.NewQueueBroker(n, "table", mq.Config{})
 			if err != nil {
-				n.Fail(err)
+				panic(err)
 			}
 			broker.Go("guest", func(t *mq.Task) {
 				defer t.Deadline(5 * time.Second)()
 				queue, err := broker.Connect(t, "node-0/orders", 80)
 				if err != nil {
-					n.Fail(err)
+					panic(err)
 				}
 				defer queue.Close()
 				for _, order := range []string{"soup", "fish", "tea"} {
 					if err := queue.Send(t, []byte(order)); err != nil {
-						n.Fail(err)
+						panic(err)
 					}
 				}
 			})
@@ -72,7 +72,7 @@ func ExampleStream() {
 		c.Start("node-0", func(n *network.Node) {
 			broker, err := manager.NewStreamBroker(n, "pipe", mq.Config{})
 			if err != nil {
-				n.Fail(err)
+				panic(err)
 			}
 			broker.Go("writer", func(t *mq.Task) {
 				if stream, err := broker.Connect(t, "pipe", 1); err == nil {

@@ -40,7 +40,7 @@ func newQueue(c *conn, err error) (*Queue, error) {
 // The bytes must not change until it returns.
 //
 // After an error the message may or may not arrive, but never in part and never
-// after a later one. [ErrTimeout] and [ErrTooLarge] leave the queue open.
+// after a later one. sim.ErrTimeout and [ErrTooLarge] leave the queue open.
 func (q *Queue) Send(t sim.Waiter, message []byte) error {
 	c := q.conn
 	if err := c.broker.checkTask(t); err != nil {

@@ -149,7 +149,7 @@ func TestEveryBlockingCallHonoursTheDeadline(t *testing.T) {
 				lift, began := e.Deadline(moment/3), e.node.Uptime()
 				err := call()
 				lift()
-				w.is(fmt.Sprint("call ", i), err, mq.ErrTimeout)
+				w.is(fmt.Sprint("call ", i), err, sim.ErrTimeout)
 				w.is(fmt.Sprint("call ", i), err, os.ErrDeadlineExceeded)
 				took := e.node.Uptime() - began
 				w.expect(took == moment/3 || w.real && took > moment/3, "call %d took %v", i, took)
@@ -202,7 +202,7 @@ func TestReportSaysWhoWaitsForWhat(t *testing.T) {
 		`node-0: task "reader" waits for a message from node-1/b port 7`,
 		`node-0: task "lost" waits for node-1/b port 9 to accept a connection`,
 		`node-0: task "writer" waits for room in the unread buffer of node-1/b port 7`,
-		"mq.(*Queue).Receive", "queue_test.go:",
+		"mq/queue_test.go:", "queue_test.go:",
 	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the report lacks %q:\n%s", want, report)

@@ -66,7 +66,7 @@ func (s *Stream) Read(p []byte) (n int, err error) {
 // gather small writes in a bufio.Writer.
 //
 // After an error, the first n bytes arrive unless the connection is lost, and
-// the rest never do. After [ErrTimeout], writing can go on from p[n:].
+// the rest never do. After sim.ErrTimeout, writing can go on from p[n:].
 func (s *Stream) Write(p []byte) (n int, err error) {
 	if len(p) == 0 {
 		return 0, s.conn.err

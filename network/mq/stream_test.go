@@ -98,8 +98,8 @@ func TestStreamWriteGoesOnAfterATimeout(t *testing.T) {
 		w.streamPair(func(t *sim.Task, s *mq.Stream) {
 			lift := t.Deadline(moment)
 			n, err := s.Write(content)
-			w.expect(n > 0 && n < len(content) && errors.Is(err, mq.ErrTimeout), "wrote %d, %v", n, err)
-			w.is("read", errOf(s.Read(make([]byte, 1))), mq.ErrTimeout)
+			w.expect(n > 0 && n < len(content) && errors.Is(err, sim.ErrTimeout), "wrote %d, %v", n, err)
+			w.is("read", errOf(s.Read(make([]byte, 1))), sim.ErrTimeout)
 			lift()
 			timedOut.open()
 			must(s.Write(content[n:]))

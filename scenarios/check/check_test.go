@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/simrun/simrun/faults"
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/testmain"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/scenarios"
@@ -146,7 +147,7 @@ func TestInvariantSeesOnlyMembersThatAreUpAndBetweenCallbacks(t *testing.T) {
 			n.Expose("state")
 			n.Every(time.Second, func() {})
 			if n.ID() == "node-1" {
-				n.After(1500*time.Millisecond, func() { n.Stall(time.Second) })
+				n.After(1500*time.Millisecond, func() { backstage.Of(n).Stall(time.Second) })
 			}
 		}
 		c.StartAll(program)
@@ -174,8 +175,19 @@ func TestReviewJudgesMarksAndSkipsInvariants(t *testing.T) {
 	var set check.Set
 	check.Invariant(&set, "live", func(iter.Seq2[network.NodeID, *int]) error { return errors.New("it was judged") })
 	check.AlwaysOnMark(&set, "small", "count", func(m check.Mark[int]) error { return below(4, m.Value) })
-	want := check.Finding{Property: "small", Message: "it is 4", Time: 4 * time.Second}
-	if got := check.Review(&set, events, 0).Finish(true); got == nil || *got != want {
+	want := finding{Property: "small", Message: "it is 4", Time: 4 * time.Second}
+	if got := review(&set, events, 0); got == nil || *got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
+}
+
+type finding struct {
+	Property, Message string
+	Time              time.Duration
+	Unknown           bool
+}
+
+func review(set *check.Set, events []sim.Event, skew time.Duration) *finding {
+	backstage.Of(set).Review(events, skew)
+	return (*finding)(backstage.Of(set).Finish(true))
 }

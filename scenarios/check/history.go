@@ -48,7 +48,8 @@ type operation[I, O any] struct {
 const never = 1<<63 - 1
 
 // recordHistory collects operations, in order of invocation, as their marks come.
-func recordHistory[I, O any](s *Set) *[]*operation[I, O] {
+func recordHistory[I, O any](scope Scope) *[]*operation[I, O] {
+	j := scope.judge()
 	type key struct {
 		client network.NodeID
 		op     int64
@@ -58,18 +59,18 @@ func recordHistory[I, O any](s *Set) *[]*operation[I, O] {
 	// be apart say less, so each operation is stretched by the doubt.
 	var serial int64
 	place := func(at, stretch time.Duration) int64 {
-		if serial++; s.judge.skew > 0 {
+		if serial++; j.skew > 0 {
 			return int64(at + stretch)
 		}
 		return serial
 	}
-	OnMark(s, invokeMark, func(m Mark[invocation[I]]) {
+	OnMark(scope, invokeMark, func(m Mark[invocation[I]]) {
 		op := &operation[I, O]{client: m.Node, input: m.Value.Input, began: place(m.Time, 0), ended: never}
 		*history, open[key{m.Node, m.Value.Op}] = append(*history, op), op
 	})
-	OnMark(s, returnMark, func(m Mark[response[O]]) {
+	OnMark(scope, returnMark, func(m Mark[response[O]]) {
 		if op := open[key{m.Node, m.Value.Op}]; op != nil {
-			op.output, op.ended, op.answeredAt = m.Value.Output, place(m.Time, s.judge.skew), m.Time
+			op.output, op.ended, op.answeredAt = m.Value.Output, place(m.Time, j.skew), m.Time
 			delete(open, key{m.Node, m.Value.Op})
 		}
 	})

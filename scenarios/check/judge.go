@@ -1,76 +1,78 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/sim"
 )
 
-// A Judge applies a [Set] to one run. Package scenarios makes one for each run;
-// few programs need to.
-type Judge struct {
-	set     *Set
+// A judge is what stands behind a [Set]: its properties, and what they have seen
+// of one run. Package scenarios drives it through the exported methods.
+type judge struct {
+	properties []*Property
+	onMark     map[string][]func(sim.Event)
+
 	net     *network.Network // nil when judging logs
+	loop    *sim.Loop
 	skew    time.Duration
 	polled  []*Property
 	now     time.Duration
 	up      map[network.NodeID]struct{}
 	settled bool
-	finding *Finding
+	first   *finding
 }
 
-// A Finding is a property that failed, or that could not be decided.
-type Finding struct {
+// A finding is a property that failed, or that could not be decided.
+type finding struct {
 	Property, Message string
 	Time              time.Duration
 	Unknown           bool
 }
 
 // Watch judges a run as it happens, and stops it at the first violation.
-func Watch(set *Set, net *network.Network) *Judge {
-	j := newJudge(set, net)
-	if len(set.properties) > 0 || len(set.onMark) > 0 {
-		net.Loop().Subscribe(j.observe, sim.Mark, sim.Start, sim.Fault)
+func (j *judge) Watch(net *network.Network) {
+	j.net, j.loop = net, backstage.Of(net).Loop()
+	j.begin()
+	if len(j.properties) > 0 || len(j.onMark) > 0 {
+		j.loop.Subscribe(j.observe, sim.Mark, sim.Start, sim.Fault)
 	}
 	if len(j.polled) > 0 {
-		net.Loop().AfterEach(j.poll)
+		backstage.Of(j.loop).AfterEach(j.poll)
 	}
-	return j
 }
 
 // Review judges the events of a finished run, which must be in order of time.
 // Skew is how far apart the clocks that stamped them may have been. Invariants,
 // which need the nodes themselves, are not judged.
-func Review(set *Set, events []sim.Event, skew time.Duration) *Judge {
-	j := newJudge(set, nil)
+func (j *judge) Review(events []sim.Event, skew time.Duration) {
 	j.skew = skew
+	j.begin()
 	for _, e := range events {
-		if j.finding == nil {
+		if j.first == nil {
 			j.observe(e)
 			j.poll()
 		}
 	}
-	return j
 }
 
-func newJudge(set *Set, net *network.Network) *Judge {
-	j := &Judge{set: set, net: net, up: map[network.NodeID]struct{}{}}
-	set.judge = j
-	for _, p := range set.properties {
-		if (p.eachTurn != nil || p.Kind == Sometimes) && (net != nil || !p.live) {
+func (j *judge) begin() {
+	j.up = map[network.NodeID]struct{}{}
+	for _, p := range j.properties {
+		if (p.eachTurn != nil || p.Kind == Sometimes) && (j.net != nil || !p.live) {
 			j.polled = append(j.polled, p)
 		}
 	}
-	return j
 }
 
-func (j *Judge) observe(e sim.Event) {
+func (j *judge) observe(e sim.Event) {
 	j.now = e.Time
 	switch {
 	case e.Type == sim.Mark:
-		for _, observer := range j.set.onMark[e.Name] {
+		for _, observer := range j.onMark[e.Name] {
 			observer(e)
 		}
 	case e.Type == sim.Start:
@@ -82,7 +84,7 @@ func (j *Judge) observe(e sim.Event) {
 	}
 }
 
-func (j *Judge) poll() {
+func (j *judge) poll() {
 	for _, p := range j.polled {
 		if p.Kind == Sometimes {
 			p.seen = p.seen || p.holds()
@@ -92,55 +94,55 @@ func (j *Judge) poll() {
 	}
 }
 
-func (j *Judge) time() time.Duration {
+func (j *judge) time() time.Duration {
 	if j.net != nil {
-		return j.net.Loop().Now()
+		return j.loop.Now()
 	}
 	return j.now
 }
 
-func (j *Judge) violate(property string, err error) {
-	if j.finding != nil {
+func (j *judge) violate(property string, err error) {
+	if j.first != nil {
 		return
 	}
-	j.finding = &Finding{Property: property, Message: err.Error(), Time: j.time()}
+	j.first = &finding{Property: property, Message: err.Error(), Time: j.time()}
 	if j.net != nil {
-		_, node := j.net.Loop().Progress() // whose turn broke it
-		j.net.Loop().Fail(&sim.HostError{Host: node, Time: j.time(), Err: &sim.Violation{Property: property, Message: err.Error()}})
+		_, node := backstage.Of(j.loop).Progress() // whose turn broke it
+		backstage.Of(j.loop).Fail(&sim.HostError{Host: node, Time: j.time(), Err: &sim.Violation{Property: property, Message: err.Error()}})
 	}
 }
 
 // Finish returns the first violation, or else a property that could not be
 // decided, or else nil. Eventually-properties count only if the run is complete.
-func (j *Judge) Finish(complete bool) *Finding {
-	if j.finding != nil {
-		return j.finding
+func (j *judge) Finish(complete bool) *finding {
+	if j.first != nil {
+		return j.first
 	}
-	var undecided *Finding
-	for _, p := range j.set.properties {
+	var undecided *finding
+	for _, p := range j.properties {
 		if p.atEnd == nil {
 			continue
 		}
-		if finding := p.atEnd(); finding != nil && !finding.Unknown {
-			return finding
+		if found := p.atEnd(); found != nil && !found.Unknown {
+			return found
 		} else if undecided == nil {
-			undecided = finding
+			undecided = found
 		}
 	}
-	for _, p := range j.set.properties {
+	for _, p := range j.properties {
 		if complete && p.Kind == Eventually && !p.holds() {
-			finding := &Finding{Property: p.Name, Message: "it does not hold at the end of the run", Time: j.time()}
+			found := &finding{Property: p.Name, Message: "it does not hold at the end of the run", Time: j.time()}
 			if p.explain != nil {
-				finding.Message = p.explain()
+				found.Message = p.explain()
 			}
-			return finding
+			return found
 		}
 	}
 	return undecided
 }
 
 // Seen returns the names of the sometimes-properties that have held so far.
-func (j *Judge) Seen() (names []string) {
+func (j *judge) Seen() (names []string) {
 	for _, p := range j.polled {
 		if p.seen && !slices.Contains(names, p.Name) {
 			names = append(names, p.Name)
@@ -150,11 +152,26 @@ func (j *Judge) Seen() (names []string) {
 }
 
 // Properties lists what has been declared, each name once.
-func Properties(scope Scope) (list []Property) {
-	for _, p := range scope.set().properties {
+func (j *judge) Properties() (list []Property) {
+	for _, p := range j.properties {
 		if !slices.ContainsFunc(list, func(other Property) bool { return other.Name == p.Name }) {
 			list = append(list, Property{Name: p.Name, Kind: p.Kind})
 		}
 	}
 	return list
+}
+
+// Observed lists the marks that the properties wait for, sorted.
+func (j *judge) Observed() []string { return slices.Sorted(maps.Keys(j.onMark)) }
+
+// Unjudged returns the names of the properties that logs say nothing about:
+// the invariants, and all of them if none follows a mark, since they can then
+// only read what the nodes' own code keeps.
+func (j *judge) Unjudged() (names []string) {
+	for _, p := range j.properties {
+		if j.net == nil && (p.live || len(j.onMark) == 0) && !slices.Contains(names, p.Name) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
 }

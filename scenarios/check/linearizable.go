@@ -38,21 +38,21 @@ const (
 // record it, could have come from the model with each operation taking effect
 // at one moment between the two.
 func Linearizable[S comparable, I any, O comparable](scope Scope, name string, model Model[S, I, O]) {
-	s := scope.set()
-	history := recordHistory[I, O](s)
-	s.add(&Property{Name: name, Kind: Always, atEnd: func() *Finding {
-		var first *Finding
+	j := scope.judge()
+	history := recordHistory[I, O](scope)
+	j.add(&Property{Name: name, Kind: Always, atEnd: func() *finding {
+		var first *finding
 		byKey := model.split(*history)
 		for _, key := range slices.Sorted(maps.Keys(byKey)) {
-			finding := model.judge(byKey[key])
-			if finding != nil && (first == nil || !finding.Unknown && (first.Unknown || finding.Time < first.Time)) {
-				first = finding
+			found := model.judge(byKey[key])
+			if found != nil && (first == nil || !found.Unknown && (first.Unknown || found.Time < first.Time)) {
+				first = found
 			}
 		}
 		if first != nil {
 			first.Property = name
 			if first.Unknown {
-				first.Time = s.judge.time()
+				first.Time = j.time()
 			}
 		}
 		return first
@@ -73,15 +73,15 @@ func (m Model[S, I, O]) split(history []*operation[I, O]) map[string][]*operatio
 
 // judge checks one object's history. If it fails, judge looks for the first
 // answer that made it fail, since that is where a person should look.
-func (m Model[S, I, O]) judge(ops []*operation[I, O]) *Finding {
+func (m Model[S, I, O]) judge(ops []*operation[I, O]) *finding {
 	if len(ops) > maxOperationsPerKey {
-		return &Finding{Unknown: true, Message: fmt.Sprintf("%d operations on one key; at most %d can be checked", len(ops), maxOperationsPerKey)}
+		return &finding{Unknown: true, Message: fmt.Sprintf("%d operations on one key; at most %d can be checked", len(ops), maxOperationsPerKey)}
 	}
 	switch m.checkUpTo(ops, never-1) {
 	case porcupine.Ok:
 		return nil
 	case porcupine.Unknown:
-		return &Finding{Unknown: true, Message: fmt.Sprintf("%d operations on one key took the whole budget of %d steps or %d MiB; use more keys, leave fewer writes unanswered, or raise Model.Budget", len(ops), m.budget(), maxSearchBytes>>20)}
+		return &finding{Unknown: true, Message: fmt.Sprintf("%d operations on one key took the whole budget of %d steps or %d MiB; use more keys, leave fewer writes unanswered, or raise Model.Budget", len(ops), m.budget(), maxSearchBytes>>20)}
 	}
 	answered := slices.DeleteFunc(slices.Clone(ops), func(op *operation[I, O]) bool { return op.ended == never })
 	slices.SortStableFunc(answered, func(a, b *operation[I, O]) int { return cmp.Compare(a.ended, b.ended) })
@@ -91,7 +91,7 @@ func (m Model[S, I, O]) judge(ops []*operation[I, O]) *Finding {
 	// Both values came from JSON, so they have a JSON form.
 	input, _ := json.Marshal(culprit.input)
 	output, _ := json.Marshal(culprit.output)
-	return &Finding{Time: culprit.answeredAt,
+	return &finding{Time: culprit.answeredAt,
 		Message: fmt.Sprintf("%s asked %s and got %s, which no order of the operations explains", culprit.client, input, output)}
 }
 

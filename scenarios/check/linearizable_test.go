@@ -26,7 +26,7 @@ type call[I, O any] struct {
 
 const unanswered = sim.Forever
 
-func judge[S comparable, I any, O comparable](model check.Model[S, I, O], skew time.Duration, calls ...call[I, O]) *check.Finding {
+func judge[S comparable, I any, O comparable](model check.Model[S, I, O], skew time.Duration, calls ...call[I, O]) *finding {
 	var events []sim.Event
 	for i, c := range calls {
 		mark := func(at time.Duration, name, key string, value any) {
@@ -40,10 +40,10 @@ func judge[S comparable, I any, O comparable](model check.Model[S, I, O], skew t
 	slices.SortStableFunc(events, func(a, b sim.Event) int { return int(a.Time - b.Time) })
 	var set check.Set
 	check.Linearizable(&set, "linearizable", model)
-	return check.Review(&set, events, skew).Finish(true)
+	return review(&set, events, skew)
 }
 
-func verdict(f *check.Finding) string {
+func verdict(f *finding) string {
 	switch {
 	case f == nil:
 		return "pass"
@@ -119,7 +119,7 @@ func TestAUsersModel(t *testing.T) {
 	if got := judge(tickets, 0, take{began: 1, ended: unanswered}, take{began: 2, ended: 3, output: 101}); got != nil {
 		t.Errorf("got %+v", got)
 	}
-	want := check.Finding{Property: "linearizable", Time: 4, Message: "node-0 asked {} and got 100, which no order of the operations explains"}
+	want := finding{Property: "linearizable", Time: 4, Message: "node-0 asked {} and got 100, which no order of the operations explains"}
 	if got := judge(tickets, 0, take{began: 1, ended: 4, output: 100}, take{began: 2, ended: 3, output: 100}); got == nil || *got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/simrun/simrun/internal/environ"
 	"github.com/simrun/simrun/internal/literal"
 	"github.com/simrun/simrun/internal/story"
 	"github.com/simrun/simrun/internal/transcript"
-	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/scenarios"
 )
 
@@ -61,7 +61,7 @@ func (a *app) launch(ctx context.Context, s scenarios.Scenario, until time.Durat
 	if a.json {
 		return errors.New("launch has no --json: its output is always JSON Lines")
 	}
-	settings, err := network.ReadSettings(os.Getenv)
+	settings, err := environ.Read(os.Getenv)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (a *app) launch(ctx context.Context, s scenarios.Scenario, until time.Durat
 	if err != nil {
 		return err
 	}
-	if settings.Mode == network.UDPDocker {
+	if settings.Mode == environ.UDPDocker {
 		s.Violates = "" // that is expected of the cluster, not of each node
 	}
 	a.warn(result.Warnings()...)

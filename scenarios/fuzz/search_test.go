@@ -212,7 +212,7 @@ func TestAnInterruptionKeepsWhatWasFound(t *testing.T) {
 
 func TestEntriesOfAbsentNodesAreLeftOutOfSmallerClusters(t *testing.T) {
 	s := scenario(counting)
-	s.Nodes, s.Search = 4, scenarios.Search{Nodes: []int{2, 4}, Faults: []faults.Kind{}}
+	s.Nodes, s.Search = 4, scenarios.SearchSpace{Nodes: []int{2, 4}, Faults: []faults.Kind{}}
 	s.Faults.Add(faults.Entry{Kind: faults.Pause, Node: "node-3"},
 		faults.Entry{Kind: faults.Partition, Groups: [][]network.NodeID{{"node-0"}, {"node-1", "node-2"}}})
 	summary := search(t, s, fuzz.Options{Seeds: 20})

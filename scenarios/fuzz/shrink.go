@@ -45,7 +45,7 @@ func Shrink(ctx context.Context, s scenarios.Scenario, options Options) (Failure
 	if err != nil {
 		return Failure{}, err
 	}
-	s.Search, s.Violates = scenarios.Search{}, ""
+	s.Search, s.Violates = scenarios.SearchSpace{}, ""
 	result, err := scenarios.Run(ctx, s, options.run())
 	if err != nil {
 		return Failure{}, err

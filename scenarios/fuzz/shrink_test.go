@@ -47,7 +47,7 @@ func TestShrinkingLeavesTheOneFaultThatMatters(t *testing.T) {
 
 func TestShrinkingKeepsWhatIsPinned(t *testing.T) {
 	s := noisyCounting()
-	s.Search = scenarios.Search{Nodes: []int{4}, Params: map[string][]string{"ticks": {"20"}}}
+	s.Search = scenarios.SearchSpace{Nodes: []int{4}, Params: map[string][]string{"ticks": {"20"}}}
 	if got := shrink(t, s).Scenario; got.Nodes != 4 || got.Params["ticks"] != "20" {
 		t.Errorf("got\n%s", got.YAML())
 	}

@@ -51,7 +51,7 @@ func newSpace(s scenarios.Scenario) (*space, error) {
 			sp.params = append(sp.params, choice{p.Name, values})
 		}
 	}
-	sp.base.Search, sp.base.Violates = scenarios.Search{}, ""
+	sp.base.Search, sp.base.Violates = scenarios.SearchSpace{}, ""
 	return sp, nil
 }
 
@@ -115,7 +115,7 @@ func fit(s scenarios.Scenario) (setup, error) {
 					e.Groups = append(e.Groups, group)
 				}
 			}
-			if (e.Groups != nil || groups == nil) && !slices.ContainsFunc(e.Nodes(), func(id *network.NodeID) bool { return absent(*id) }) {
+			if (e.Groups != nil || groups == nil) && !slices.ContainsFunc(e.Nodes(), absent) {
 				kept = append(kept, e)
 			}
 		}

@@ -86,8 +86,13 @@ func news(retries bool) func(testing.TB) {
 				}
 			})
 			c.Start("node-1", func(n *network.Node) {
-				reader := n.Go("reader", func(task *sim.Task) { heard = task.Park("the news", sim.Forever) })
-				network.On(n, "NEWS", func(network.NodeID, struct{}) { reader.Wake() })
+				var news sim.Signal
+				arrived := false
+				n.Go("reader", func(task *sim.Task) {
+					_, err := task.Wait(news.When("the news", func() bool { return arrived }))
+					heard = err == nil
+				})
+				network.On(n, "NEWS", func(network.NodeID, struct{}) { arrived = true; news.Notify() })
 			})
 			c.Eventually("heard", func() bool { return heard })
 		})

@@ -49,7 +49,7 @@ func build(c *scenarios.Cluster) {
 	c.StartAll(func(n *network.Node) {
 		broker, err := manager.NewQueueBroker(n, brokerName, config)
 		if err != nil {
-			n.Fail(err)
+			panic(err)
 		}
 		me := node{n, s}
 		broker.Go("listener", me.listen)
@@ -71,7 +71,7 @@ func (n node) listen(t *mq.Task) {
 	for {
 		queue, err := t.QueueBroker().Accept(t, port)
 		if err != nil {
-			n.Fail(err)
+			panic(err)
 		}
 		t.QueueBroker().Go("answer "+queue.Peer(), func(t *mq.Task) { n.answer(t, queue) })
 	}
@@ -90,7 +90,7 @@ func (n node) call(t *mq.Task, peer network.NodeID) {
 	for {
 		queue, err := t.QueueBroker().Connect(t, string(peer)+"/"+brokerName, port)
 		if err != nil {
-			n.Fail(err)
+			panic(err)
 		}
 		if n.exchange(t, queue) {
 			n.Mark("completed", peer)
@@ -133,7 +133,7 @@ func (n node) receive(t *mq.Task, queue *mq.Queue, flow string, wanted int) bool
 			n.Mark("drained", progress{flow, number - 1})
 			return false
 		} else if err != nil {
-			n.Fail(err)
+			panic(err)
 		}
 		n.Mark("received", receiptFor(progress{flow, number}, message))
 	}

@@ -1,4 +1,4 @@
-package network_test
+package environ_test
 
 import (
 	"net/netip"
@@ -6,48 +6,51 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/simrun/simrun/internal/environ"
 	"github.com/simrun/simrun/network"
 )
 
 // readSettings reads "KEY=value|KEY=value". The last of a key wins.
-func readSettings(pairs string) (network.Settings, error) {
+func readSettings(pairs string) (environ.Settings, error) {
 	env := map[string]string{}
 	for pair := range strings.SplitSeq(pairs, "|") {
 		key, value, _ := strings.Cut(pair, "=")
 		env[key] = value
 	}
-	return network.ReadSettings(func(key string) string { return env[key] })
+	return environ.Read(func(key string) string { return env[key] })
 }
 
 const inVirtual, inDocker = "MW_MODE=virtual|", "MW_MODE=udp-docker|NODE_ID=node-7|UDP_PORT=9000|"
 
 func TestReadSettings(t *testing.T) {
 	const ms = time.Millisecond
-	for env, want := range map[string]network.Settings{
-		inVirtual: {Mode: network.Virtual},
-		inDocker:  {Mode: network.UDPDocker, Node: "node-7", Port: 9000},
+	for env, want := range map[string]environ.Settings{
+		inVirtual: {Mode: environ.Virtual},
+		inDocker:  {Mode: environ.UDPDocker, Node: "node-7", Port: 9000},
 		"MW_MODE= UDP_DOCKER\r|NODE_ID=\"node-7\"|UDP_PORT='09000'|UDP_BIND=[::1]|DATA_DIR=/my data": {
-			Mode: network.UDPDocker, Node: "node-7", Port: 9000, Bind: netip.IPv6Loopback(), DataDir: "/my data"},
+			Mode: environ.UDPDocker, Node: "node-7", Port: 9000, Bind: netip.IPv6Loopback(), DataDir: "/my data"},
 		inDocker + "PEERS=node-1=127.0.0.1:9001, node-2 = db.example ,node-3=[::1]:9,": {
-			Mode: network.UDPDocker, Node: "node-7", Port: 9000,
+			Mode: environ.UDPDocker, Node: "node-7", Port: 9000,
 			Peers: map[network.NodeID]string{"node-1": "127.0.0.1:9001", "node-2": "db.example", "node-3": "[::1]:9"}},
 		inVirtual + "QUEUE_OUT_CAPACITY=2|QUEUE_IN_CAPACITY=3|QUEUE_OVERFLOW_POLICY=BLOCK|QUEUE_BLOCK_TIMEOUT_MS=250": {
-			Mode: network.Virtual, Queues: network.Queues{Out: 2, In: 3, Policy: network.Block, Timeout: 250 * ms}},
+			Mode: environ.Virtual, Queues: network.Queues{Out: 2, In: 3, Policy: network.Block, Timeout: 250 * ms}},
 		inVirtual + "QUEUE_OVERFLOW_POLICY=DROP_OLDEST|QUEUE_BLOCK_TIMEOUT_MS=0": {
-			Mode: network.Virtual, Queues: network.Queues{Policy: network.DropOldest, Timeout: 1}},
+			Mode: environ.Virtual, Queues: network.Queues{Policy: network.DropOldest, Timeout: 1}},
 		inVirtual + "VIRTUAL_SEED=18446744073709551615|VIRTUAL_DROP_PROB=10%|VIRTUAL_DUP_PROB=0|VIRTUAL_REORDER_WINDOW=4|VIRTUAL_DELAY_MS=1.5": {
-			Mode: network.Virtual, Seed: new(uint64(1<<64 - 1)), Drop: new(0.1), Duplicate: new(0.0), ReorderWindow: new(4),
+			Mode: environ.Virtual, Seed: new(uint64(1<<64 - 1)), Drop: new(0.1), Duplicate: new(0.0), ReorderWindow: new(4),
 			DelayMin: new(1500 * time.Microsecond), DelayMax: new(1500 * time.Microsecond)},
-		inVirtual + "VIRTUAL_DELAY_MIN_MS=0|VIRTUAL_DELAY_MAX_MS=2s": {Mode: network.Virtual, DelayMin: new(0 * ms), DelayMax: new(2000 * ms)},
-		inVirtual + "NODE_ID=anything":                               {Mode: network.Virtual, Ignored: []string{"NODE_ID"}},
+		inVirtual + "VIRTUAL_DELAY_MIN_MS=0|VIRTUAL_DELAY_MAX_MS=2s": {Mode: environ.Virtual, DelayMin: new(0 * ms), DelayMax: new(2000 * ms)},
+		inVirtual + "NODE_ID=anything":                               {Mode: environ.Virtual, Ignored: []string{"NODE_ID"}},
 		inDocker + "VIRTUAL_DROP_PROB=0.5|VIRTUAL_DELAY_MIN_MS=1": {
-			Mode: network.UDPDocker, Node: "node-7", Port: 9000, Ignored: []string{"VIRTUAL_DROP_PROB", "VIRTUAL_DELAY_MIN_MS"}},
+			Mode: environ.UDPDocker, Node: "node-7", Port: 9000, Ignored: []string{"VIRTUAL_DROP_PROB", "VIRTUAL_DELAY_MIN_MS"}},
 	} {
 		got, err := readSettings(env)
-		must(t, err)
-		equal(t, env, got, want, cmpopts.EquateComparable(netip.Addr{}))
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateComparable(netip.Addr{})); err != nil || diff != "" {
+			t.Errorf("%s: %v (-want +got):\n%s", env, err, diff)
+		}
 	}
 }
 

@@ -1,4 +1,5 @@
-package network
+// Package environ reads the configuration keys of a launch from the environment.
+package environ
 
 import (
 	"errors"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/simrun/simrun/internal/hostport"
 	"github.com/simrun/simrun/internal/literal"
+	"github.com/simrun/simrun/network"
 )
 
 // A Mode says where the nodes of a launch run.
@@ -24,15 +26,15 @@ const (
 // Settings is the configuration that an environment gives. What it does not set
 // is zero or nil.
 type Settings struct {
-	Mode   Mode   // MW_MODE
-	Queues Queues // QUEUE_OUT_CAPACITY, QUEUE_IN_CAPACITY, QUEUE_OVERFLOW_POLICY, QUEUE_BLOCK_TIMEOUT_MS
+	Mode   Mode           // MW_MODE
+	Queues network.Queues // QUEUE_OUT_CAPACITY, QUEUE_IN_CAPACITY, QUEUE_OVERFLOW_POLICY, QUEUE_BLOCK_TIMEOUT_MS
 
 	// In the mode UDPDocker only.
-	Node    NodeID            // NODE_ID
-	Port    uint16            // UDP_PORT
-	Bind    netip.Addr        // UDP_BIND
-	Peers   map[NodeID]string // PEERS
-	DataDir string            // DATA_DIR
+	Node    network.NodeID            // NODE_ID
+	Port    uint16                    // UDP_PORT
+	Bind    netip.Addr                // UDP_BIND
+	Peers   map[network.NodeID]string // PEERS
+	DataDir string                    // DATA_DIR
 
 	// In the mode Virtual only.
 	Seed               *uint64        // VIRTUAL_SEED
@@ -44,17 +46,17 @@ type Settings struct {
 	Ignored []string
 }
 
-// ReadSettings reads the configuration keys through getenv, such as os.Getenv.
+// Read reads the configuration keys through getenv, such as os.Getenv.
 // An empty value is no value. The error has a line for each key at fault, which
 // begins with that key.
-func ReadSettings(getenv func(string) string) (Settings, error) {
+func Read(getenv func(string) string) (Settings, error) {
 	env := &environment{getenv: getenv}
 	var s Settings
 	env.require("MW_MODE", "set it to virtual or udp-docker")
 	read(env, "MW_MODE", &s.Mode, oneOf("mode", Virtual, UDPDocker))
 	read(env, "QUEUE_OUT_CAPACITY", &s.Queues.Out, wholeNumber[int](1, 1<<24))
 	read(env, "QUEUE_IN_CAPACITY", &s.Queues.In, wholeNumber[int](1, 1<<24))
-	read(env, "QUEUE_OVERFLOW_POLICY", &s.Queues.Policy, oneOf("policy", DropNewest, DropOldest, Block))
+	read(env, "QUEUE_OVERFLOW_POLICY", &s.Queues.Policy, oneOf("policy", network.DropNewest, network.DropOldest, network.Block))
 	read(env, "QUEUE_BLOCK_TIMEOUT_MS", &s.Queues.Timeout, func(text string) (time.Duration, error) {
 		timeout, err := milliseconds(text)
 		return max(timeout, 1), err // zero would stand for the default
@@ -170,8 +172,8 @@ func milliseconds(text string) (time.Duration, error) {
 	return d, nil
 }
 
-func parseID(text string) (NodeID, error) {
-	if id := NodeID(text); id.Valid() {
+func parseID(text string) (network.NodeID, error) {
+	if id := network.NodeID(text); id.Valid() {
 		return id, nil
 	}
 	return "", fmt.Errorf("%s is not a node id, which is written like node-7", literal.Quote(text))
@@ -188,8 +190,8 @@ func parseBind(text string) (netip.Addr, error) {
 	return address, nil
 }
 
-func parsePeers(text string) (map[NodeID]string, error) {
-	peers := map[NodeID]string{}
+func parsePeers(text string) (map[network.NodeID]string, error) {
+	peers := map[network.NodeID]string{}
 	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' || r == '\n' }) {
 		if entry = strings.TrimSpace(entry); entry == "" {
 			continue

@@ -1,0 +1,45 @@
+// Package transit is the contract between package network, which makes packets,
+// and package faults, which decides what becomes of them. ID is always
+// network.NodeID; it is a parameter because network imports this package.
+package transit
+
+import "time"
+
+// An Injector has the packets between two ports. It must see each to an end: a
+// call of Deliver or Drop.
+type Injector[ID any] interface {
+	// Depart takes a packet that has left its sender's queue.
+	Depart(Packet[ID])
+	// Arrive takes a packet whose Travel is over.
+	Arrive(Packet[ID])
+	// Unusual answers network.Node.Unusual.
+	Unusual(node ID, name string) bool
+}
+
+// A Packet is an accepted message on its way. It is used again after Deliver or
+// Drop, so it must not be touched after those.
+type Packet[ID any] interface {
+	From() ID
+	To() ID
+	Type() string
+	// Flow numbers the combinations of From, To and Type from zero, in order of
+	// first use, so that an injector can keep their state in a slice.
+	Flow() int
+	// Nth counts the accepted sends of the flow from one, over the whole run.
+	Nth() uint64
+	// Bytes returns the encoded message, to read only.
+	Bytes() []byte
+
+	// Travel hands the packet to the injector's Arrive after d.
+	Travel(d time.Duration)
+	// Deliver hands the packet to its receiver.
+	Deliver()
+	// Drop ends the packet, and reports the kind of fault that did.
+	Drop(fault string)
+	// Duplicate returns a second packet with the same bytes and number.
+	Duplicate() Packet[ID]
+	// Corrupt flips the given bits of one byte.
+	Corrupt(at int, bits byte)
+	// Report emits a fault event about the packet.
+	Report(fault string, value []byte)
+}
