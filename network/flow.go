@@ -15,13 +15,14 @@ const maxFlows = 4_000_000
 // A flow is the messages of one type on one link. It is made on first use, and
 // holds all that those messages have in common.
 type flow struct {
-	from, to    *site
-	messageType string
-	head        string // of the envelope
-	route       draw.Key
-	link        draw.Key
-	index       int
-	accepted    uint64 // over the whole run, across restarts
+	from, to     *site
+	fromID, toID NodeID
+	messageType  string
+	head         string // of the envelope
+	route        draw.Key
+	link         draw.Key
+	index        int
+	accepted     uint64 // over the whole run, across restarts
 }
 
 type flowKey struct {
@@ -31,7 +32,7 @@ type flowKey struct {
 }
 
 func (n *Node) flowTo(to NodeID, messageType string) (*flow, *problem) {
-	if f := n.lastFlow; f != nil && f.to.id == to && f.messageType == messageType {
+	if f := n.lastFlow; f != nil && f.toID == to && f.messageType == messageType {
 		return f, nil
 	}
 	net := n.net
@@ -44,10 +45,10 @@ func (n *Node) flowTo(to NodeID, messageType string) (*flow, *problem) {
 		if len(net.flows) >= maxFlows {
 			backstage.Of(n).Fail(fmt.Errorf("%w: more than %d pairs of link and message type", sim.ErrTooMany, maxFlows))
 		}
-		from := string(n.site.id)
+		from := string(n.id)
 		var head [128]byte
 		f = &flow{
-			from: n.site, to: net.sites[to], messageType: messageType,
+			from: n.site, to: net.sites[to], fromID: n.id, toID: to, messageType: messageType,
 			head:  string(wire.AppendHead(head[:0], from, string(to), messageType)),
 			route: digest.Route(from, string(to), messageType),
 			link:  draw.Name("link", from, string(to)),

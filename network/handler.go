@@ -24,11 +24,11 @@ func On[T any](n *Node, messageType string, handle func(from NodeID, payload T))
 	n.addRoute(messageType, func(p *packet) {
 		var zero T
 		*scratch = zero
-		if err := payload.Parse(p.payload, scratch); err != nil {
+		if err := payload.Parse(p.payload(), scratch); err != nil {
 			n.discard(p, problemf(ReasonBadPayload, "%v", err))
 			return
 		}
-		from := p.sender
+		from := p.sender()
 		n.consume(p)
 		handle(from, *scratch)
 	})
@@ -57,8 +57,9 @@ func (n *Node) handles(messageType string) bool {
 
 // dispatch gives a packet to the handler of its type, or else to the port's.
 func (n *Node) dispatch(p *packet) {
+	messageType := p.messageType()
 	for i := range n.routes {
-		if r := &n.routes[i]; r.messageType == p.messageType {
+		if r := &n.routes[i]; r.messageType == messageType {
 			r.deliver(p)
 			return
 		}
@@ -71,7 +72,7 @@ func (n *Node) dispatch(p *packet) {
 }
 
 func (n *Node) deliverRaw(p *packet, handle Handler) {
-	m := Message{Sender: p.sender, Receiver: n.ID(), Type: p.messageType, Payload: n.net.keepsakes.copy(p.payload), Seq: p.seq}
+	m := Message{Sender: p.sender(), Receiver: n.ID(), Type: p.messageType(), Payload: n.net.keepsakes.copy(p.payload()), Seq: p.seq}
 	n.consume(p)
 	handle(m)
 }

@@ -14,11 +14,12 @@ import (
 type Node struct {
 	*sim.Process
 	net      *Network
-	site     *site
+	id       NodeID
 	lastFlow *flow
+	routes   []route
 	out      outbox
 	in       inbox
-	routes   []route
+	site     *site
 	inputs   map[string]func([]byte) error
 	state    any
 	conn     Conn
@@ -26,7 +27,7 @@ type Node struct {
 }
 
 func startNode(net *Network, s *site) (*Node, error) {
-	n := &Node{net: net, site: s}
+	n := &Node{net: net, id: s.id, site: s}
 	n.port.node = n
 	if err := n.openConn(); err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func startNode(net *Network, s *site) (*Node, error) {
 		s.program(n)
 		n.in.programReturned = net.loop.Now()
 	})
-	n.out.timer = backstage.Of(net.loop).NewTimer(draw.Name("out", string(s.id)), n.drainOutbox)
+	backstage.Of(net.loop).InitTimer(&n.out.timer, draw.Name("out", string(s.id)), outboxTurn{n})
 	n.OnExit(n.close)
 	s.node = n
 	return n, nil
@@ -52,7 +53,7 @@ func (n *Node) close() {
 }
 
 // ID returns the node's id.
-func (n *Node) ID() NodeID { return n.site.id }
+func (n *Node) ID() NodeID { return n.id }
 
 // Members returns every node of the system, this one included and clients
 // left out, in order. It lists nodes that are down too.

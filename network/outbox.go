@@ -4,20 +4,23 @@ import (
 	"sync/atomic"
 
 	"github.com/simrun/simrun/internal/backstage"
-	"github.com/simrun/simrun/internal/fifo"
 	"github.com/simrun/simrun/sim"
 )
 
 // An outbox is a node's outbound queue. Like a socket's buffer, it goes on
 // draining while the node is paused or stalled.
 type outbox struct {
-	queue   fifo.Queue[*packet]
-	timer   *sim.Timer
+	queue   queue
+	timer   sim.Timer
 	blocked bool // the node is stalled for room
 	// taken counts the queue and the places promised to senders, who may be on
 	// any goroutine. DropOldest always has room, and does not use it.
 	taken atomic.Int64
 }
+
+type outboxTurn struct{ node *Node }
+
+func (t outboxTurn) Fire() { t.node.drainOutbox() }
 
 // reserve claims a place in the queue, if there is one.
 func (o *outbox) reserve(config *Queues) bool {
@@ -65,12 +68,12 @@ func (n *Node) enqueue(p *packet) {
 		return
 	}
 	config := &n.net.config.Queues
-	if n.out.queue.Len() >= config.Out {
-		oldest := n.out.queue.Pop()
+	if n.out.queue.size >= config.Out {
+		oldest := n.out.queue.pop()
 		n.net.report(oldest.event(), evicted("outbound"))
 		oldest.release()
 	}
-	n.out.queue.Push(p)
+	n.out.queue.push(p)
 	if !n.out.timer.Pending() {
 		n.out.timer.Reset(config.OutService)
 	}
@@ -79,9 +82,9 @@ func (n *Node) enqueue(p *packet) {
 // drainOutbox lets one message go, so that a crash can fall between two.
 func (n *Node) drainOutbox() {
 	config := &n.net.config.Queues
-	p := n.out.queue.Pop()
+	p := n.out.queue.pop()
 	n.out.free(config)
-	if n.out.queue.Len() > 0 {
+	if n.out.queue.size > 0 {
 		n.out.timer.Reset(config.OutService)
 	}
 	if config.Policy == Block {
@@ -95,8 +98,8 @@ func (n *Node) drainOutbox() {
 
 func (n *Node) closeOutbox() {
 	n.out.timer.Stop()
-	for n.out.queue.Len() > 0 {
-		n.out.queue.Pop().Drop(faultDown)
+	for n.out.queue.size > 0 {
+		n.out.queue.pop().Drop(faultDown)
 	}
 	n.port.announceRoom()
 }

@@ -5,42 +5,51 @@ import (
 	"time"
 
 	"github.com/simrun/simrun/internal/backstage"
-	"github.com/simrun/simrun/internal/draw"
 	"github.com/simrun/simrun/internal/transit"
+	"github.com/simrun/simrun/internal/wire"
 	"github.com/simrun/simrun/sim"
 )
 
 // A packet is an accepted message on its way. Its exported methods make it a
 // transit.Packet.
 type packet struct {
-	net   *Network
-	flow  *flow // nil if it came through a real transport
-	id    uint64
-	nth   uint64
-	data  []byte
-	timer *sim.Timer
+	timer  sim.Timer
+	flow   *flow // nil if it came through a real transport
+	net    *Network
+	data   []byte
+	id     uint64
+	nth    uint64
+	digest uint64
+	next   *packet // in its queue
 
-	// What the receiver decoded.
-	route       draw.Key
-	sender      NodeID
-	messageType string
-	payload     []byte
-	seq         *int64
+	// What the receiver decoded: a payload and seq if it is as its flow began it,
+	// and otherwise, as after corruption, a whole envelope.
+	payloadEnd int32
+	counted    int32 // bytes charged to the pool; zero while it is free
+	seq        *int64
+	envelope   *wire.Envelope
+	corrupted  bool
 
-	counted int // bytes charged to the pool; zero while it is free
+	small [smallPacket]byte // where data is, if it fits
 }
 
-func (p *packet) From() NodeID  { return p.flow.from.id }
-func (p *packet) To() NodeID    { return p.flow.to.id }
+// smallPacket rounds a packet's size up to five cache lines.
+const smallPacket = 167
+
+func (p *packet) From() NodeID  { return p.flow.fromID }
+func (p *packet) To() NodeID    { return p.flow.toID }
 func (p *packet) Type() string  { return p.flow.messageType }
 func (p *packet) Flow() int     { return p.flow.index }
 func (p *packet) Nth() uint64   { return p.nth }
 func (p *packet) Bytes() []byte { return p.data }
 
 func (p *packet) Travel(d time.Duration) {
-	backstage.Of(p.net.loop).SetSource(p.timer, p.flow.link)
+	backstage.Of(p.net.loop).SetSource(&p.timer, p.flow.link)
 	p.timer.Reset(d)
 }
+
+// Fire is the end of the packet's travel.
+func (p *packet) Fire() { p.net.injector.Arrive(p) }
 
 func (p *packet) Deliver() {
 	switch {
@@ -64,14 +73,17 @@ func (p *packet) Drop(fault string) {
 
 func (p *packet) Duplicate() transit.Packet[NodeID] {
 	twin := p.net.newPacket()
-	twin.flow, twin.id, twin.nth = p.flow, p.id, p.nth
+	twin.flow, twin.id, twin.nth, twin.digest, twin.corrupted = p.flow, p.id, p.nth, p.digest, p.corrupted
 	twin.data = append(twin.data, p.data...)
 	twin.count()
 	p.net.stats.Duplicated++
 	return twin
 }
 
-func (p *packet) Corrupt(at int, bits byte) { p.data[at] ^= bits }
+func (p *packet) Corrupt(at int, bits byte) {
+	p.data[at] ^= bits
+	p.corrupted = true
+}
 
 func (p *packet) Report(fault string, value []byte) {
 	e := p.event()
@@ -82,7 +94,7 @@ func (p *packet) Report(fault string, value []byte) {
 // event describes the packet from its sender's side.
 func (p *packet) event() sim.Event {
 	if p.flow == nil {
-		return sim.Event{Node: string(p.sender), MessageType: p.messageType}
+		return sim.Event{Node: p.envelope.Sender, MessageType: p.envelope.Type}
 	}
 	return sim.Event{Node: string(p.From()), Peer: string(p.To()), ID: p.id, MessageType: p.Type()}
 }

@@ -34,8 +34,9 @@ func (net *Network) newPacket() *packet {
 		pool.free = pool.free[:last]
 		return p
 	}
-	p := &packet{net: net, data: make([]byte, 0, 128)}
-	p.timer = backstage.Of(net.loop).NewTimer(0, func() { net.injector.Arrive(p) })
+	p := &packet{net: net}
+	p.data = p.small[:0]
+	backstage.Of(net.loop).InitTimer(&p.timer, 0, p)
 	pool.all = append(pool.all, p)
 	return p
 }
@@ -43,7 +44,7 @@ func (net *Network) newPacket() *packet {
 // count charges a filled packet to the pool.
 func (p *packet) count() {
 	net, pool := p.net, &p.net.packets
-	p.counted = len(p.data)
+	p.counted = int32(len(p.data))
 	pool.bytes += int64(p.counted)
 	limit := net.config.MaxInFlight
 	if len(pool.all)-len(pool.free) > limit || pool.bytes > max(int64(limit)*bytesPerMessage, minBytesLimit) {
@@ -54,9 +55,12 @@ func (p *packet) count() {
 func (p *packet) release() {
 	pool := &p.net.packets
 	pool.bytes -= int64(p.counted)
-	p.counted, p.data = 0, p.data[:0]
-	if cap(p.data) > maxPooledBuffer {
-		p.data, p.payload = nil, nil
+	p.counted, p.corrupted = 0, false
+	if p.data = p.data[:0]; cap(p.data) > maxPooledBuffer {
+		p.data = p.small[:0]
+	}
+	if p.envelope != nil {
+		p.envelope = nil
 	}
 	pool.free = append(pool.free, p)
 }

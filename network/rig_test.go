@@ -161,12 +161,22 @@ func (r *rig) arrive(datagram string) {
 	must(r.t, err)
 }
 
-// A tap is an injector that sees the bytes of each message, and lets it through.
+// A tap is an injector that sees or changes the bytes of each message, and lets it through.
 type tap func([]byte)
 
-func (see tap) Depart(p transit.Packet[network.NodeID]) { see(p.Bytes()); p.Travel(0) }
-func (tap) Arrive(p transit.Packet[network.NodeID])     { p.Deliver() }
-func (tap) Unusual(network.NodeID, string) bool         { return false }
+func (see tap) Depart(p transit.Packet[network.NodeID]) {
+	changed := bytes.Clone(p.Bytes())
+	see(changed)
+	for i, c := range p.Bytes() {
+		if c != changed[i] {
+			p.Corrupt(i, c^changed[i])
+		}
+	}
+	p.Travel(0)
+}
+
+func (tap) Arrive(p transit.Packet[network.NodeID]) { p.Deliver() }
+func (tap) Unusual(network.NodeID, string) bool     { return false }
 
 // numbered returns a message from node-0 to node-1.
 func numbered(number int) network.Message {

@@ -31,9 +31,9 @@ func (n *Node) Send(to NodeID, messageType string, value any) bool {
 // message with a Seq. An empty Sender stands for this node.
 func (n *Node) SendMessage(m Message) bool {
 	if m.Sender == "" {
-		m.Sender = n.site.id
+		m.Sender = n.id
 	}
-	trouble := vetFields(n.site.id, m.Receiver, &m)
+	trouble := vetFields(n.id, m.Receiver, &m)
 	if trouble == nil {
 		var p *packet
 		if p, trouble = n.begin(m.Receiver, m.Type); trouble == nil {
@@ -69,7 +69,8 @@ func (n *Node) begin(to NodeID, messageType string) (*packet, *problem) {
 
 func (net *Network) packetOn(f *flow) *packet {
 	p := net.newPacket()
-	p.flow, p.data = f, append(p.data, f.head...)
+	p.flow = f
+	p.data = append(p.data, f.head...)
 	return p
 }
 
@@ -98,12 +99,10 @@ func (n *Node) accept(p *packet, payloadEnd int, seq *int64) {
 	net.stats.Sent++
 	p.id, p.nth = net.lastID, f.accepted
 	p.count()
-	body := p.data[len(f.head):payloadEnd]
-	if string(body) == "null" {
-		body = nil
-	}
+	body := wire.NilIfNull(p.data[len(f.head):payloadEnd])
+	p.digest = digest.Message(f.route, body, seq)
 	loop := backstage.Of(net.loop)
-	loop.Hash(sim.MessageSent, p.id, digest.Message(f.route, body, seq))
+	loop.Hash(sim.MessageSent, p.id, p.digest)
 	if loop.Wants(sim.MessageSent) {
 		e := p.event()
 		e.Type = sim.MessageSent
@@ -115,7 +114,7 @@ func (n *Node) accept(p *packet, payloadEnd int, seq *int64) {
 // refuse reports a send that was not accepted, and returns false.
 func (n *Node) refuse(to NodeID, messageType string, trouble *problem) bool {
 	backstage.Of(n).Step()
-	n.net.report(sim.Event{Node: string(n.site.id), Peer: string(to), MessageType: messageType}, trouble)
+	n.net.report(sim.Event{Node: string(n.id), Peer: string(to), MessageType: messageType}, trouble)
 	return false
 }
 

@@ -34,7 +34,12 @@ func (c loopControls) AfterEach(check func()) { c.loop.checks = append(c.loop.ch
 // true time, through pauses and crashes. Its source is where it comes from, such
 // as a link. At one instant, the timers of a source fire in the order of their setting.
 func (c loopControls) NewTimer(source draw.Key, f func()) *Timer {
-	return &Timer{loop: c.loop, source: source, f: f}
+	return &Timer{loop: c.loop, source: source, owner: callback(f)}
+}
+
+// InitTimer is like NewTimer, for a timer that is a field of its owner.
+func (c loopControls) InitTimer(t *Timer, source draw.Key, owner firer) {
+	*t = Timer{loop: c.loop, source: source, owner: owner}
 }
 
 // SetSource changes the source of a timer's later settings.
@@ -69,7 +74,7 @@ func (c loopControls) Inside() bool { return c.loop.runningID.Load() == goroutin
 // name of the host that ran last. Any goroutine may call it; a watchdog does.
 func (c loopControls) Progress() (beats uint64, host string) {
 	if latest := c.loop.latest.Load(); latest != nil {
-		host = latest.name
+		host = latest.host.name
 	}
 	return c.loop.beats.Load(), host
 }
@@ -92,6 +97,11 @@ func (c processControls) Fail(err error) { c.process.fail(err) }
 // one callback ends too: past the limit, Step does not return. Call it for each
 // message or command that is taken from a program.
 func (c processControls) Step() { c.process.step() }
+
+// InitTimer is like [Process.NewTimer], for a timer that is a field of its owner.
+func (c processControls) InitTimer(t *Timer, source draw.Key, owner firer) {
+	*t = Timer{loop: c.process.loop, process: c.process, source: source, owner: owner}
+}
 
 // Running reports whether the code that runs now is the process's own.
 func (c processControls) Running() bool { return c.process.loop.current == c.process }

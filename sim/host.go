@@ -10,7 +10,7 @@ type Host struct {
 	hostDoor
 	loop    *Loop
 	process *Process // nil while the host is down
-	meter   meter
+	meter   meter    // as its last process left it
 	clock   clock
 	name    string
 	source  draw.Key
@@ -33,7 +33,7 @@ func (h *Host) Start(program func(*Process)) *Process {
 	if h.process != nil {
 		panic("sim: " + h.name + " is already up")
 	}
-	p := &Process{loop: h.loop, host: h, born: h.clock.monotonic(h.loop.now)}
+	p := &Process{loop: h.loop, host: h, meter: h.meter, born: h.clock.monotonic(h.loop.now)}
 	backstage.Of(p).process, h.process = p, p
 	p.After(0, func() { program(p) })
 	return p
@@ -60,4 +60,5 @@ func (h *Host) kill() {
 		h.disk().crash()
 	}
 	p.unwind()
+	h.meter = p.meter
 }

@@ -75,20 +75,22 @@ func (l *Loop) tick() {
 func (l *Loop) beat() {
 	l.beats.Add(1)
 	if limit := int64(l.maxSteps) * loopStepsFactor; l.meter.count(l.now)*stepsPerBeat > limit {
-		l.blame(l.latest.Load(), fmt.Errorf("%w: the loop took over %d steps in %v; look for a cycle with no delay", ErrSpin, limit, spinSpan))
+		l.blameLatest(fmt.Errorf("%w: the loop took over %d steps in %v; look for a cycle with no delay", ErrSpin, limit, spinSpan))
 	}
 }
 
-// spend accounts for one step of the host, and reports whether it may take it.
-func (h *Host) spend() bool { return h.meter.count(h.loop.now) <= int64(h.loop.maxSteps) || h.spins() }
+// spend accounts for one step of the process, and reports whether it may take it.
+func (p *Process) spend() bool {
+	return p.meter.count(p.loop.now) <= int64(p.loop.maxSteps) || p.spins()
+}
 
-func (h *Host) spins() bool {
-	h.loop.blame(h, fmt.Errorf("%w: over %d steps in %v; look for a timer or message loop with no delay", ErrSpin, h.loop.maxSteps, spinSpan))
+func (p *Process) spins() bool {
+	p.loop.blame(p.host, fmt.Errorf("%w: over %d steps in %v; look for a timer or message loop with no delay", ErrSpin, p.loop.maxSteps, spinSpan))
 	return false
 }
 
 func (p *Process) step() {
-	if !p.host.spend() {
+	if !p.spend() {
 		p.loop.abandonCallback()
 	}
 }
@@ -100,9 +102,17 @@ func (l *Loop) sweep() {
 	pending := len(l.present) + len(l.future)
 	l.sweepAt = min(max(firstSweep, 2*pending), maxTimers+maxTimers/4)
 	if pending > maxTimers {
-		l.blame(l.latest.Load(), fmt.Errorf("%w: more than %d timers are set", ErrTooMany, maxTimers))
+		l.blameLatest(fmt.Errorf("%w: more than %d timers are set", ErrTooMany, maxTimers))
 		l.abandonCallback()
 	}
+}
+
+func (l *Loop) blameLatest(err error) {
+	var host *Host
+	if p := l.latest.Load(); p != nil {
+		host = p.host
+	}
+	l.blame(host, err)
 }
 
 func (l *Loop) blame(host *Host, err error) {

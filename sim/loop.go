@@ -60,7 +60,7 @@ type Loop struct {
 	// Read by other goroutines.
 	stopping atomic.Bool
 	beats    atomic.Uint64
-	latest   atomic.Pointer[Host]
+	latest   atomic.Pointer[Process]
 }
 
 // New returns a loop at time zero. Call [Loop.Close] when done with it.
@@ -189,8 +189,8 @@ func (l *Loop) fire(h *heap) {
 			return
 		}
 		l.current, l.unseen = p, true
-		l.latest.Store(p.host)
-		if !p.host.spend() {
+		l.latest.Store(p)
+		if !p.spend() {
 			return
 		}
 	}
@@ -198,5 +198,5 @@ func (l *Loop) fire(h *heap) {
 	if t.period > 0 {
 		t.Reset(t.period)
 	}
-	t.f()
+	t.owner.Fire()
 }

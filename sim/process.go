@@ -12,12 +12,14 @@ import (
 // A Process is one life of a [Host]. Its callbacks and tasks run one at a time.
 type Process struct {
 	processDoor
-	loop *Loop
-	host *Host
-	dead bool
+	// What every turn reads shares a cache line.
+	loop   *Loop
+	meter  meter
+	pauses int
+	stall  *stall
+	dead   bool
 
-	pauses  int
-	stall   *stall
+	host    *Host
 	backlog []entry // timers that fell due while it was paused or stalled
 
 	born   time.Duration

@@ -10,16 +10,24 @@ import (
 type Timer struct {
 	order   uint64 // of its live entry; zero when it is not set
 	process *Process
-	f       func()
+	owner   firer
 	loop    *Loop
 	source  draw.Key
 	period  time.Duration
 }
 
+// A firer is what a timer calls. One that has its timer inside it saves a
+// closure, and in a large cluster two cache misses.
+type firer interface{ Fire() }
+
+type callback func()
+
+func (f callback) Fire() { f() }
+
 // NewTimer returns a timer, not yet set, that runs on the host's clock, waits
 // while the process is paused or stalled, and dies with it.
 func (p *Process) NewTimer(f func()) *Timer {
-	return &Timer{loop: p.loop, process: p, source: p.host.source, f: f}
+	return &Timer{loop: p.loop, process: p, source: p.host.source, owner: callback(f)}
 }
 
 // After calls f once, after d.

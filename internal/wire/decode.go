@@ -27,7 +27,7 @@ func Decode(data []byte) (Envelope, error) {
 		Sender:   unquote(raw.sender),
 		Receiver: unquote(raw.receiver),
 		Type:     unquote(raw.messageType),
-		Payload:  nilIfNull(raw.payload),
+		Payload:  NilIfNull(raw.payload),
 	}
 	switch {
 	case !ValidID(e.Sender):
@@ -44,24 +44,23 @@ func Decode(data []byte) (Envelope, error) {
 }
 
 // DecodeAfter is the quick way for a datagram that begins with head, a valid
-// result of AppendHead, and goes on as this package writes. For any other it
-// reports false, and Decode has the answer.
-func DecodeAfter(head string, data []byte) (payload []byte, seq *int64, ok bool) {
-	start := skipText(data, 0, head)
-	if start < 0 || len(data) > MaxSize {
-		return nil, nil, false
+// result of AppendHead, and goes on as this package writes. Its payload lies
+// between head and payloadEnd. For any other it reports false, and Decode has
+// the answer.
+func DecodeAfter(head string, data []byte) (payloadEnd int, seq *int64, ok bool) {
+	end := skipValue(data, skipText(data, 0, head), MaxDepth)
+	if end == broken || len(data) > MaxSize {
+		return 0, nil, false
 	}
-	end := skipValue(data, start, MaxDepth)
-	if end >= 0 && string(data[end:]) == noSeq {
-		return nilIfNull(data[start:end:end]), nil, true
+	if string(data[end:]) == noSeq {
+		return end, nil, true
 	}
-	number := skipText(data, end, `,"seq":`)
-	last := len(data) - 1
-	if number < 0 || data[last] != '}' || skipValue(data, number, 0) != last {
-		return nil, nil, false
+	number, last := skipText(data, end, `,"seq":`), len(data)-1
+	if data[last] != '}' || skipValue(data, number, 0) != last {
+		return 0, nil, false
 	}
 	seq, ok = parseSeq(data[number:last])
-	return nilIfNull(data[start:end:end]), seq, ok
+	return end, seq, ok
 }
 
 // fields holds the JSON text of each known key. The last of a repeated key wins.
@@ -69,28 +68,28 @@ type fields struct{ sender, receiver, messageType, payload, seq []byte }
 
 func split(data []byte) (f fields, ok bool) {
 	i := skipSpace(data, 0)
-	if !holds(data, i, '{') {
+	if at(data, i) != '{' {
 		return f, false
 	}
 	i = skipSpace(data, i+1)
-	for more := !holds(data, i, '}'); more; {
+	for more := at(data, i) != '}'; more; {
 		keyEnd := skipString(data, i)
-		if !holds(data, i, '"') || keyEnd < 0 {
+		if at(data, i) != '"' || keyEnd < 0 {
 			return f, false
 		}
 		colon := skipSpace(data, keyEnd)
 		start := skipSpace(data, colon+1)
 		end := skipValue(data, start, MaxDepth)
-		if !holds(data, colon, ':') || end < 0 {
+		if at(data, colon) != ':' || end < 0 {
 			return f, false
 		}
 		f.set(data[i:keyEnd], data[start:end:end])
 		i = skipSpace(data, end)
-		if more = holds(data, i, ','); more {
+		if more = at(data, i) == ','; more {
 			i = skipSpace(data, i+1)
 		}
 	}
-	return f, holds(data, i, '}') && skipSpace(data, i+1) == len(data)
+	return f, at(data, i) == '}' && skipSpace(data, i+1) == len(data)
 }
 
 func (f *fields) set(quotedKey, value []byte) {
@@ -112,7 +111,7 @@ func unquote(value []byte) string { return string(unquoteBytes(value)) }
 
 // unquoteBytes returns the text of a valid JSON string, and nil for any other value.
 func unquoteBytes(value []byte) []byte {
-	if !holds(value, 0, '"') {
+	if at(value, 0) != '"' {
 		return nil
 	}
 	if bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value) {
@@ -125,7 +124,8 @@ func unquoteBytes(value []byte) []byte {
 	return []byte(text)
 }
 
-func nilIfNull(value []byte) []byte {
+// NilIfNull returns a payload as an [Envelope] holds it.
+func NilIfNull(value []byte) []byte {
 	if string(value) == "null" {
 		return nil
 	}
@@ -133,7 +133,7 @@ func nilIfNull(value []byte) []byte {
 }
 
 func parseSeq(value []byte) (*int64, bool) {
-	if nilIfNull(value) == nil {
+	if NilIfNull(value) == nil {
 		return nil, true
 	}
 	seq, err := strconv.ParseInt(string(value), 10, 64)

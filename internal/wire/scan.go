@@ -5,34 +5,48 @@ const MaxDepth = 1000
 
 // Valid reports whether data is one JSON value.
 func Valid(data []byte) bool {
-	end := skipValue(data, skipSpace(data, 0), MaxDepth)
-	return end >= 0 && skipSpace(data, end) == len(data)
+	return skipSpace(data, skipValue(data, skipSpace(data, 0), MaxDepth)) == len(data)
 }
 
 // Each skip function takes the index where its token starts, and returns the
-// index after it, or broken.
+// index after it, or broken. Given broken, it returns broken.
 const broken = -1
 
+// at returns the byte at i, or zero, which JSON allows nowhere.
+func at(data []byte, i int) byte {
+	if uint(i) < uint(len(data)) {
+		return data[i]
+	}
+	return 0
+}
+
 func skipSpace(data []byte, i int) int {
-	for i < len(data) && data[i] <= ' ' && (data[i] == ' ' || data[i] == '\n' || data[i] == '\t' || data[i] == '\r') {
+	for c := at(data, i); c == ' ' || c == '\n' || c == '\t' || c == '\r'; c = at(data, i) {
 		i++
 	}
 	return i
 }
 
-func holds(data []byte, i int, c byte) bool { return uint(i) < uint(len(data)) && data[i] == c }
+// skipMark skips a punctuation mark and the space before it, of which there is mostly none.
+func skipMark(data []byte, i int, mark byte) int {
+	for ; uint(i) < uint(len(data)); i++ {
+		if c := data[i]; c == mark {
+			return i + 1
+		} else if c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			break
+		}
+	}
+	return broken
+}
 
 func skipValue(data []byte, i, depth int) int {
-	if i >= len(data) {
-		return broken
-	}
-	switch data[i] {
+	switch at(data, i) {
 	case '"':
 		return skipString(data, i)
 	case '{':
-		return skipContainer(data, i, depth, '}')
+		return skipObject(data, i, depth)
 	case '[':
-		return skipContainer(data, i, depth, ']')
+		return skipArray(data, i, depth)
 	case 't':
 		return skipText(data, i, "true")
 	case 'f':
@@ -50,70 +64,82 @@ func skipText(data []byte, i int, text string) int {
 	return i + len(text)
 }
 
-func skipContainer(data []byte, i, depth int, closer byte) int {
+func skipArray(data []byte, i, depth int) int {
 	if depth == 0 {
 		return broken
 	}
-	if i = skipSpace(data, i+1); holds(data, i, closer) {
-		return i + 1
+	if end := skipMark(data, i+1, ']'); end != broken {
+		return end
 	}
+	for next := i + 1; next != broken; next = skipMark(data, i, ',') {
+		i = skipValue(data, skipSpace(data, next), depth-1)
+	}
+	return skipMark(data, i, ']')
+}
+
+// skipObject takes the commonest members, with a plain key and a plain string or
+// a whole number, without a call. That halves the time for a typical message.
+func skipObject(data []byte, i, depth int) int {
+	if depth == 0 {
+		return broken
+	}
+	if end := skipMark(data, i+1, '}'); end != broken {
+		return end
+	}
+	for next := i + 1; next != broken; next = skipMark(data, i, ',') {
+		if i = skipPlain(data, skipMark(data, next, '"')); at(data, i) == '"' {
+			i++
+		} else {
+			i = skipRestOfString(data, i)
+		}
+		start := skipMark(data, i, ':')
+		switch c := at(data, start); {
+		case c == '"':
+			if i = skipPlain(data, start+1); at(data, i) == '"' {
+				i++
+				continue
+			}
+		case c-'0' <= 9:
+			if i = skipWhole(data, start); at(data, i) == ',' || at(data, i) == '}' {
+				continue
+			}
+		}
+		i = skipValue(data, skipSpace(data, start), depth-1)
+	}
+	return skipMark(data, i, '}')
+}
+
+func skipString(data []byte, i int) int { return skipRestOfString(data, i+1) }
+
+func skipRestOfString(data []byte, i int) int {
 	for {
-		if closer == '}' {
-			if !holds(data, i, '"') {
-				return broken
-			}
-			if i = skipString(data, i); i < 0 {
-				return broken
-			}
-			if i = skipSpace(data, i); !holds(data, i, ':') {
-				return broken
-			}
-			i = skipSpace(data, i+1)
-		}
-		if i = skipValue(data, i, depth-1); i < 0 {
-			return broken
-		}
-		if i = skipSpace(data, i); holds(data, i, closer) {
+		switch i = skipPlain(data, i); at(data, i) {
+		case '"':
 			return i + 1
-		}
-		if !holds(data, i, ',') {
+		case '\\':
+			i = skipEscape(data, i)
+		default:
 			return broken
 		}
-		i = skipSpace(data, i+1)
 	}
 }
 
-func skipString(data []byte, i int) int {
-	for i++; i < len(data); i++ {
-		switch c := data[i]; {
-		case c > '"' && c != '\\':
-		case c == '"':
-			return i + 1
-		case c < ' ':
-			return broken
-		case c == '\\':
-			if i = skipEscape(data, i); i < 0 {
-				return broken
-			}
-			i--
-		}
+// skipPlain skips the characters of a string that stand for themselves.
+func skipPlain(data []byte, i int) int {
+	// Flipping one bit puts the quote just above the control characters.
+	for uint(i) < uint(len(data)) && data[i]^2 > '"'^2 && data[i] != '\\' {
+		i++
 	}
-	return broken
+	return i
 }
 
 func skipEscape(data []byte, i int) int {
-	if i+1 >= len(data) {
-		return broken
-	}
-	switch data[i+1] {
+	switch at(data, i+1) {
 	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
 		return i + 2
 	case 'u':
-		if i+6 > len(data) {
-			return broken
-		}
-		for _, c := range data[i+2 : i+6] {
-			if c-'0' > 9 && (c|0x20)-'a' > 5 {
+		for digit := range 4 {
+			if c := at(data, i+2+digit); c-'0' > 9 && (c|0x20)-'a' > 5 {
 				return broken
 			}
 		}
@@ -123,19 +149,15 @@ func skipEscape(data []byte, i int) int {
 }
 
 func skipNumber(data []byte, i int) int {
-	if holds(data, i, '-') {
+	if at(data, i) == '-' {
 		i++
 	}
-	if holds(data, i, '0') {
-		i++
-	} else {
-		i = skipDigits(data, i)
-	}
-	if holds(data, i, '.') {
+	i = skipWhole(data, i)
+	if at(data, i) == '.' {
 		i = skipDigits(data, i+1)
 	}
-	if holds(data, i, 'e') || holds(data, i, 'E') {
-		if i++; holds(data, i, '+') || holds(data, i, '-') {
+	if at(data, i)|0x20 == 'e' {
+		if i++; at(data, i) == '+' || at(data, i) == '-' {
 			i++
 		}
 		i = skipDigits(data, i)
@@ -143,9 +165,16 @@ func skipNumber(data []byte, i int) int {
 	return i
 }
 
+func skipWhole(data []byte, i int) int {
+	if at(data, i) == '0' {
+		return i + 1
+	}
+	return skipDigits(data, i)
+}
+
 func skipDigits(data []byte, start int) int {
 	i := start
-	for i < len(data) && data[i]-'0' <= 9 {
+	for at(data, i)-'0' <= 9 {
 		i++
 	}
 	if i == start {

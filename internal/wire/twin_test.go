@@ -59,19 +59,27 @@ func holdToTwin(t *testing.T, data []byte) bool {
 	if valid != (err == nil) || !reflect.DeepEqual(got, want) {
 		t.Fatalf("Decode(%q) = %+v, %v; encoding/json gives %+v, %v", data, got, err, want, valid)
 	}
-	if payload, seq, ok := DecodeAfter(required+`,"payload":`, data); ok && !reflect.DeepEqual(want, vote(string(payload), seq)) {
+	if payload, seq, ok := payloadAfter(required+`,"payload":`, data); ok && !reflect.DeepEqual(want, vote(string(payload), seq)) {
 		t.Fatalf("DecodeAfter(%q) = %q, %v; Decode gives %+v, %v", data, payload, seq, got, err)
 	}
 	if again := encode(got); valid && len(again) <= MaxSize {
 		if back, _ := naiveDecode(again); !reflect.DeepEqual(back, got) {
 			t.Fatalf("%+v is written as %q, which encoding/json reads as %+v", got, again, back)
 		}
-		payload, seq, ok := DecodeAfter(string(AppendHead(nil, got.Sender, got.Receiver, got.Type)), again)
+		payload, seq, ok := payloadAfter(string(AppendHead(nil, got.Sender, got.Receiver, got.Type)), again)
 		if !ok || !bytes.Equal(payload, got.Payload) || !reflect.DeepEqual(seq, got.Seq) {
 			t.Fatalf("DecodeAfter(%q) = %q, %v, %v", again, payload, seq, ok)
 		}
 	}
 	return valid
+}
+
+func payloadAfter(head string, data []byte) (payload []byte, seq *int64, ok bool) {
+	end, seq, ok := DecodeAfter(head, data)
+	if ok {
+		payload = NilIfNull(data[len(head):end])
+	}
+	return payload, seq, ok
 }
 
 type generator struct{ *rand.Rand }

@@ -129,8 +129,7 @@ func TestAppendingToAPayloadSparesTheDatagram(t *testing.T) {
 	data := encode(vote("1", nil))
 	before := string(data)
 	e, _ := Decode(data)
-	quick, _, _ := DecodeAfter(string(AppendHead(nil, e.Sender, e.Receiver, e.Type)), data)
-	if a, b := append(e.Payload, 'x'), append(quick, 'y'); string(data) != before {
-		t.Errorf("making %s and %s changed the datagram to %s", a, b, data)
+	if longer := append(e.Payload, 'x'); string(data) != before {
+		t.Errorf("making %s changed the datagram to %s", longer, data)
 	}
 }
