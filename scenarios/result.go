@@ -33,6 +33,12 @@ type Result struct {
 	// Message says what went wrong, and Time when. For a pass, Time is the end.
 	Message string
 	Time    time.Duration
+	// History lists, for people, the last operations on the key of a failure of
+	// check.Linearizable, one to a line.
+	History string
+	// Misuse describes the first error event that is no effect of faults or load,
+	// such as a message that nothing handles. A run with corruption has none.
+	Misuse string
 	// Err is what stopped the run early, for errors.Is: sim.ErrPanic,
 	// sim.ErrSpin, sim.ErrTooMany, network.ErrStorm, [ErrStuck] or [ErrExited].
 	Err error
@@ -54,9 +60,12 @@ type Result struct {
 	idle []*faults.Entry
 }
 
-// Warnings tells of the entries that matched nothing in a run that passed, so
-// that no test passes emptily.
+// Warnings tells of the entries that matched nothing in a run that passed, and of
+// [Result.Misuse], so that no test passes emptily.
 func (r Result) Warnings() (warnings []string) {
+	if r.Verdict == Pass && r.Misuse != "" {
+		warnings = append(warnings, r.Misuse)
+	}
 	const most = 20
 	for _, e := range r.idle[:min(len(r.idle), most)] {
 		warnings = append(warnings, "this entry matched nothing: "+formatEntry(*e))
@@ -86,7 +95,7 @@ func (r *Result) judgedBy(c *Cluster, complete bool) {
 	if r.Verdict = Pass; found == nil {
 		return
 	}
-	r.Verdict, r.Property, r.Message, r.Time = Fail, found.Property, found.Message, found.Time
+	r.Verdict, r.Property, r.Message, r.Time, r.History = Fail, found.Property, found.Message, found.Time, found.History
 	if found.Unknown {
 		r.Verdict = Unknown
 	}

@@ -60,6 +60,7 @@ type run struct {
 	net      *network.Network
 	plan     faults.Plan
 	injector *faults.Injector
+	misuse   string
 	supervision
 }
 
@@ -106,6 +107,7 @@ func prepare(s *Scenario, options Options, engine sim.Config, transport network.
 	if options.Publish != nil {
 		r.loop.Subscribe(r.publish, options.Types...)
 	}
+	r.loop.Subscribe(r.noteMisuse, sim.Error)
 	backstage.Of(r.cluster).Watch(r.net)
 	if r.injector, err = faults.Inject(r.net, r.plan); err != nil {
 		return nil, err
@@ -168,6 +170,9 @@ func (r *run) execute() (result Result, err error) {
 		r.finishJudging(&result, complete)
 	}
 	result.Hash, result.Stats, result.Faults, result.Seen = r.loop.Hash(), r.net.Stats(), r.injector.Outcome(), backstage.Of(r.cluster).Seen()
+	if result.Faults.Counts[faults.Corrupt] == 0 {
+		result.Misuse = r.misuse
+	}
 	if result.Verdict != Pass {
 		result.Parked = backstage.Of(r.loop).Parked(maxParked)
 	} else if complete {

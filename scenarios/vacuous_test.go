@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/simrun/simrun/faults"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/scenarios"
 	"github.com/simrun/simrun/scenarios/check"
@@ -32,5 +33,22 @@ func TestAnInvariantOnTheWrongTypeDoesNotPass(t *testing.T) {
 	}}), scenarios.Options{})
 	if err != nil || r.Verdict != scenarios.Unknown || !strings.Contains(r.Message, "takes int, but nodes expose *int") {
 		t.Errorf("got %s %q, %v", r.Verdict, r.Message, err)
+	}
+}
+
+func TestAPassWithAMisspeltMessageTypeWarns(t *testing.T) {
+	s := scenarios.New(scenarios.Algorithm{Build: func(c *scenarios.Cluster) {
+		c.StartAll(func(n *network.Node) {
+			network.On(n, "PNIG", func(network.NodeID, int) {})
+			n.Send("node-0", "PING", 1)
+		})
+	}})
+	r, err := scenarios.Run(t.Context(), s, scenarios.Options{})
+	if got := strings.Join(r.Warnings(), "\n"); err != nil || !strings.Contains(got, "PING") || !strings.Contains(got, "no_handler") {
+		t.Errorf("got %q, %v", got, err)
+	}
+	s.Faults.Add(faults.Link{Corrupt: 1})
+	if r, err := scenarios.Run(t.Context(), s, scenarios.Options{}); err != nil || r.Misuse != "" {
+		t.Errorf("with corruption: got %q, %v", r.Misuse, err)
 	}
 }

@@ -6,6 +6,7 @@ package payload
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 
 	quick "github.com/segmentio/encoding/json"
@@ -20,6 +21,7 @@ type parser interface{ ParseJSON(data []byte) error }
 var errNotJSON = errors.New("AppendJSON wrote something that is not one JSON value")
 
 // Append appends the JSON form of v to dst. With an error it returns dst as it was.
+// Unlike encoding/json, it refuses a struct whose fields are all unexported.
 func Append(dst []byte, v any) ([]byte, error) {
 	if own, ok := v.(appender); ok && !isNilPointer(v) {
 		out := own.AppendJSON(dst)
@@ -32,6 +34,9 @@ func Append(dst []byte, v any) ([]byte, error) {
 		if out, err := quick.Append(dst, v, quick.EscapeHTML|quick.SortMapKeys); err == nil {
 			return out, nil
 		}
+	}
+	if t := reflect.TypeOf(v); hidesAll(t) {
+		return dst, fmt.Errorf("%v has no exported field, so JSON would lose all of it", t)
 	}
 	text, err := json.Marshal(v)
 	return append(dst, text...), err

@@ -48,7 +48,7 @@ func judge(t reflect.Type, enclosing []reflect.Type) bool {
 	case reflect.TypeFor[time.Duration](), reflect.TypeFor[json.Number](), reflect.TypeFor[map[string][]string]():
 		return false
 	}
-	if hasOwnForm(t) || slices.Contains(enclosing, t) {
+	if hasOwnForm(t) || hidesAll(t) || slices.Contains(enclosing, t) {
 		return false
 	}
 	enclosing = append(enclosing, t)
@@ -72,6 +72,23 @@ func hasOwnForm(t reflect.Type) bool {
 		reflect.TypeFor[json.Marshaler](), reflect.TypeFor[json.Unmarshaler](),
 		reflect.TypeFor[encoding.TextMarshaler](), reflect.TypeFor[encoding.TextUnmarshaler](),
 	}, reflect.PointerTo(t).Implements)
+}
+
+// hidesAll reports whether t is, or points to, a struct that holds something and
+// that JSON would write as {}.
+func hidesAll(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct || t.Size() == 0 {
+		return false
+	}
+	for field := range t.Fields() {
+		if field.IsExported() || field.Anonymous {
+			return false
+		}
+	}
+	return !hasOwnForm(t)
 }
 
 var plainName = regexp.MustCompile(`^\w[\w-]*$`)

@@ -76,6 +76,12 @@ func (r *Recorder) Tell(result scenarios.Result) string {
 	if untold > 0 {
 		fmt.Fprintf(&text, "  (%d of %d faults left out)\n", untold, r.injected)
 	}
+	if result.History != "" {
+		text.WriteString("\n  the last operations on that key\n")
+		for line := range strings.Lines(transcript.SafeLines(result.History)) {
+			text.WriteString("  " + line)
+		}
+	}
 	return text.String() + stacks(result)
 }
 

@@ -185,6 +185,7 @@ type finding struct {
 	Property, Message string
 	Time              time.Duration
 	Unknown           bool
+	History           string
 }
 
 func review(set *check.Set, events []sim.Event, skew time.Duration) *finding {

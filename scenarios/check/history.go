@@ -1,8 +1,13 @@
 package check
 
 import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/simrun/simrun/internal/transcript"
 	"github.com/simrun/simrun/network"
 )
 
@@ -41,8 +46,8 @@ type operation[I, O any] struct {
 	input  I
 	output O
 	// began and ended place it among the others; ended is never if unanswered.
-	began, ended int64
-	answeredAt   time.Duration
+	began, ended        int64
+	askedAt, answeredAt time.Duration
 }
 
 const never = 1<<63 - 1
@@ -65,7 +70,7 @@ func recordHistory[I, O any](scope Scope) *[]*operation[I, O] {
 		return serial
 	}
 	OnMark(scope, invokeMark, func(m Mark[invocation[I]]) {
-		op := &operation[I, O]{client: m.Node, input: m.Value.Input, began: place(m.Time, 0), ended: never}
+		op := &operation[I, O]{client: m.Node, input: m.Value.Input, began: place(m.Time, 0), ended: never, askedAt: m.Time}
 		*history, open[key{m.Node, m.Value.Op}] = append(*history, op), op
 	})
 	OnMark(scope, returnMark, func(m Mark[response[O]]) {
@@ -75,4 +80,25 @@ func recordHistory[I, O any](scope Scope) *[]*operation[I, O] {
 		}
 	})
 	return history
+}
+
+const maxHistoryLines = 10
+
+// historyBefore lists the last operations that began before the culprit's answer.
+func historyBefore[I, O any](culprit *operation[I, O], ops []*operation[I, O]) string {
+	ops = slices.DeleteFunc(slices.Clone(ops), func(op *operation[I, O]) bool { return op == culprit || op.began > culprit.ended })
+	var text strings.Builder
+	for _, op := range append(ops[max(len(ops)+1-maxHistoryLines, 0):], culprit) {
+		answer := "no answer yet"
+		if op.ended <= culprit.ended {
+			answer = "got " + transcript.Clip(asJSON(op.output)) + " at " + transcript.Seconds(op.answeredAt)
+		}
+		fmt.Fprintf(&text, "%s  %s  %s  %s\n", transcript.Seconds(op.askedAt), op.client, transcript.Clip(asJSON(op.input)), answer)
+	}
+	return text.String()
+}
+
+func asJSON[T any](value T) string {
+	text, _ := json.Marshal(value) // it came from JSON, so it has a JSON form
+	return string(text)
 }

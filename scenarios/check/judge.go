@@ -31,6 +31,7 @@ type finding struct {
 	Property, Message string
 	Time              time.Duration
 	Unknown           bool
+	History           string
 }
 
 // Watch judges a run as it happens, and stops it at the first violation.

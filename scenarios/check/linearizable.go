@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"hash/maphash"
 	"maps"
@@ -23,6 +22,10 @@ type Model[S comparable, I any, O comparable] struct {
 	// ReadOnly, if set, names the operations that never change the state. Those
 	// are left out when unanswered, which is quicker too.
 	ReadOnly func(input I) bool
+	// Shows, if set, reports whether an answer could be a sign that an operation
+	// took effect. An unanswered one that no answer shows is left out. It must
+	// never be false of an answer that the operation can have changed.
+	Shows func(answer O, input I) bool
 	// Budget is the most steps to try for one key before the verdict is unknown.
 	// It counts steps, not time, so the verdict replays. The default is 1,000,000.
 	Budget int
@@ -88,11 +91,8 @@ func (m Model[S, I, O]) judge(ops []*operation[I, O]) *finding {
 	culprit := answered[sort.Search(len(answered)-1, func(i int) bool {
 		return m.checkUpTo(ops, answered[i].ended) == porcupine.Illegal
 	})]
-	// Both values came from JSON, so they have a JSON form.
-	input, _ := json.Marshal(culprit.input)
-	output, _ := json.Marshal(culprit.output)
-	return &finding{Time: culprit.answeredAt,
-		Message: fmt.Sprintf("%s asked %s and got %s, which no order of the operations explains", culprit.client, input, output)}
+	return &finding{Time: culprit.answeredAt, History: historyBefore(culprit, ops),
+		Message: fmt.Sprintf("%s asked %s and got %s, which no order of the operations explains", culprit.client, asJSON(culprit.input), asJSON(culprit.output))}
 }
 
 func (m Model[S, I, O]) budget() int { return cmp.Or(m.Budget, 1_000_000) }
@@ -104,12 +104,23 @@ func (m Model[S, I, O]) checkUpTo(ops []*operation[I, O], point int64) porcupine
 		switch {
 		case op.ended <= point:
 			history = append(history, porcupine.Operation{Input: op, Call: op.began, Return: op.ended})
-		case op.began <= point && (m.ReadOnly == nil || !m.ReadOnly(op.input)):
+		case op.began <= point && m.mayMatter(op, ops, point):
 			// Placed after all the others, it has in effect not happened.
 			history = append(history, porcupine.Operation{Input: op, Call: op.began, Return: never})
 		}
 	}
 	return m.search(history, point)
+}
+
+// mayMatter reports whether an unanswered operation could explain any answer.
+// Each one that is kept can double the search.
+func (m Model[S, I, O]) mayMatter(open *operation[I, O], ops []*operation[I, O], point int64) bool {
+	if m.ReadOnly != nil && m.ReadOnly(open.input) {
+		return false
+	}
+	return m.Shows == nil || slices.ContainsFunc(ops, func(op *operation[I, O]) bool {
+		return op.ended <= point && op.ended >= open.began && m.Shows(op.output, open.input)
+	})
 }
 
 // A hashed state spares Porcupine comparing it with all the others that the

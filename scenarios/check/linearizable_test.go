@@ -119,7 +119,8 @@ func TestAUsersModel(t *testing.T) {
 	if got := judge(tickets, 0, take{began: 1, ended: unanswered}, take{began: 2, ended: 3, output: 101}); got != nil {
 		t.Errorf("got %+v", got)
 	}
-	want := finding{Property: "linearizable", Time: 4, Message: "node-0 asked {} and got 100, which no order of the operations explains"}
+	want := finding{Property: "linearizable", Time: 4, Message: "node-0 asked {} and got 100, which no order of the operations explains",
+		History: "0.000s  node-1  {}  got 100 at 0.000s\n0.000s  node-0  {}  got 100 at 0.000s\n"}
 	if got := judge(tickets, 0, take{began: 1, ended: 4, output: 100}, take{began: 2, ended: 3, output: 100}); got == nil || *got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -153,6 +154,18 @@ func TestTheEndOfTheBudgetIsUnknownAndNeverPass(t *testing.T) {
 	model.Budget = 100
 	if got := verdict(judge(model, 0, append(tangle(5), do(5, 6, "get y never"))...)); got != "fail at 6" {
 		t.Errorf("an undecided key hid the failure of another: %s", got)
+	}
+}
+
+func TestUnansweredWritesThatNoAnswerShowsCostNothing(t *testing.T) {
+	var calls []storeCall
+	for c := 'a'; c <= 'z'; c++ {
+		calls = append(calls, do(1, unanswered, "append x "+string(c)))
+	}
+	for answer, want := range map[string]string{"qb": "pass", "qq": "fail at 3"} {
+		if got := verdict(judge(check.KeyValue(), 0, append(calls, do(2, 3, "get x "+answer))...)); got != want {
+			t.Errorf("reading %s: got %s, want %s", answer, got, want)
+		}
 	}
 }
 

@@ -1,5 +1,7 @@
 package check
 
+import "strings"
+
 // A RegisterOp reads a register, or writes Value to it.
 type RegisterOp[T comparable] struct {
 	Write bool `json:"write,omitempty"`
@@ -17,6 +19,7 @@ func Register[T comparable]() Model[T, RegisterOp[T], T] {
 			return value, value
 		},
 		ReadOnly: func(op RegisterOp[T]) bool { return !op.Write },
+		Shows:    func(answer T, op RegisterOp[T]) bool { return answer == op.Value },
 	}
 }
 
@@ -51,5 +54,6 @@ func KeyValue() Model[string, KeyValueOp, string] {
 		},
 		Key:      func(op KeyValueOp) string { return op.Key },
 		ReadOnly: func(op KeyValueOp) bool { return op.Verb == Get },
+		Shows:    func(answer string, op KeyValueOp) bool { return strings.Contains(answer, op.Value) },
 	}
 }

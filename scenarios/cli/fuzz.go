@@ -149,6 +149,9 @@ func (c *fuzzCommand) run(ctx context.Context, path string, outGiven bool) error
 	c.report.sumUp(summary, time.Since(meter.began))
 	c.report.CutShort = err != nil
 	c.tell(after, summary)
+	if summary.Misuse != "" {
+		c.warn("in one run, " + summary.Misuse)
+	}
 
 	failure := c.saveErr
 	if outGiven {

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -21,6 +22,8 @@ type Summary struct {
 	Fired map[faults.Kind]int64
 	// NeverSeen lists the sometimes-properties that no run reached.
 	NeverSeen []string
+	// Misuse is the first scenarios.Result.Misuse of any run.
+	Misuse string
 	// Complete says that every seed of a limited range was tried.
 	Complete bool
 }
@@ -56,6 +59,7 @@ type tally struct {
 	runs, unknown int64
 	fired         map[faults.Kind]int64
 	seen          []string
+	misuse        string
 }
 
 func (t *tally) count(r scenarios.Result) {
@@ -65,7 +69,7 @@ func (t *tally) count(r scenarios.Result) {
 	for kind, count := range r.Faults.Counts {
 		t.fired[kind] += int64(count)
 	}
-	t.seen = append(t.seen, r.Seen...)
+	t.seen, t.misuse = append(t.seen, r.Seen...), cmp.Or(t.misuse, r.Misuse)
 }
 
 const maxUndecided = 10
@@ -75,6 +79,7 @@ func (s *Summary) add(e *episode) {
 	s.Seeds++
 	s.Runs += e.runs
 	s.Unknown += e.unknown
+	s.Misuse = cmp.Or(s.Misuse, e.misuse)
 	s.Fired = maps.Clone(s.Fired)
 	for kind, count := range e.fired {
 		s.Fired[kind] += count

@@ -113,6 +113,9 @@ func (c *checker) search(options fuzz.Options) (summary fuzz.Summary, finished b
 		}
 	}
 	summary, err := fuzz.Search(ctx, c.scenario, options)
+	if summary.Misuse != "" {
+		t.Logf("warning: in one run, %s", summary.Misuse)
+	}
 	wild := slices.IndexFunc(summary.Undecided, wentWild)
 	switch {
 	case err != nil && !errors.Is(err, context.Canceled):
