@@ -95,9 +95,7 @@ func (n *Node) drainInbox() {
 // consume ends a packet whose handler is about to run.
 func (n *Node) consume(p *packet) {
 	n.net.stats.Received++
-	loop := backstage.Of(n.net.loop)
-	loop.Hash(sim.MessageReceived, p.id, p.digest)
-	if loop.Wants(sim.MessageReceived) {
+	if loop := backstage.Of(n.net.loop); loop.Hash(sim.MessageReceived, p.id, p.digest) {
 		loop.Publish(withContent(sim.Event{Type: sim.MessageReceived, Node: string(n.ID()), Peer: string(p.sender()), ID: p.id, MessageType: p.messageType()}, p.payload(), p.seq))
 	}
 	p.release()

@@ -101,9 +101,7 @@ func (n *Node) accept(p *packet, payloadEnd int, seq *int64) {
 	p.count()
 	body := wire.NilIfNull(p.data[len(f.head):payloadEnd])
 	p.digest = digest.Message(f.route, body, seq)
-	loop := backstage.Of(net.loop)
-	loop.Hash(sim.MessageSent, p.id, p.digest)
-	if loop.Wants(sim.MessageSent) {
+	if loop := backstage.Of(net.loop); loop.Hash(sim.MessageSent, p.id, p.digest) {
 		e := p.event()
 		e.Type = sim.MessageSent
 		loop.Publish(withContent(e, body, seq))

@@ -56,12 +56,16 @@ func (c loopControls) Origin() time.Time { return c.loop.origin() }
 // must not change its bytes afterwards.
 func (c loopControls) Emit(e Event) { c.loop.emit(&e) }
 
-// Digest, Hash, Wants and Publish are the steps of Emit, for events so frequent
-// that their digest is worth keeping, and that are built only if they are wanted.
-func (loopControls) Digest(e Event) uint64                 { return e.digest() }
-func (c loopControls) Hash(t EventType, id, digest uint64) { c.loop.fold(t.hashCode(), id, digest) }
-func (c loopControls) Wants(t EventType) bool              { return c.loop.wants(t) }
-func (c loopControls) Publish(e Event)                     { c.loop.publish(&e) }
+// Digest, Hash and Publish are the steps of Emit, for events so frequent that
+// their digest is worth keeping, and that are built only if they are wanted.
+func (loopControls) Digest(e Event) uint64 { return e.digest() }
+func (c loopControls) Publish(e Event)     { c.loop.publish(&e) }
+func (c loopControls) Hash(t EventType, id, digest uint64) (wanted bool) {
+	return c.loop.fold(t, id, digest)
+}
+
+// Wants reports whether anyone has subscribed to events of type t.
+func (c loopControls) Wants(t EventType) bool { return c.loop.wants(t) }
 
 // Parked describes the first blocked tasks, up to limit, by host and age.
 func (c loopControls) Parked(limit int) []ParkedTask { return c.loop.parked(limit) }

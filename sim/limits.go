@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 )
 
@@ -41,7 +42,8 @@ const (
 	maxTasks   = 100_000
 	firstSweep = 1024
 
-	stepsPerBeat = 16
+	stepsPerBeat  = 16
+	beatsPerYield = 256
 )
 
 // A meter counts steps in the present spinSpan.
@@ -73,7 +75,11 @@ func (l *Loop) tick() {
 }
 
 func (l *Loop) beat() {
-	l.beats.Add(1)
+	// With every core busy, the collector waits up to 10 ms for its turn, and all
+	// that time each write of a pointer is slow.
+	if l.beats.Add(1)%beatsPerYield == 0 {
+		runtime.Gosched()
+	}
 	if limit := int64(l.maxSteps) * loopStepsFactor; l.meter.count(l.now)*stepsPerBeat > limit {
 		l.blameLatest(fmt.Errorf("%w: the loop took over %d steps in %v; look for a cycle with no delay", ErrSpin, limit, spinSpan))
 	}

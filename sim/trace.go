@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"slices"
 
 	"github.com/simrun/simrun/internal/digest"
@@ -11,6 +12,7 @@ import (
 type trace struct {
 	hash        draw.Key
 	subscribers []subscriber
+	wantedCodes uint64 // a bit for the hashCode of each type that has a subscriber
 
 	// Events that a subscriber emits wait here, so that all see one order.
 	queue      []Event
@@ -28,10 +30,18 @@ func (s *subscriber) wants(t EventType) bool { return len(s.types) == 0 || slice
 // all types if none is given. Subscribing does not change a run.
 func (l *Loop) Subscribe(publish func(Event), types ...EventType) {
 	l.subscribers = append(l.subscribers, subscriber{publish, slices.Clone(types)})
+	for _, t := range types {
+		l.wantedCodes |= 1 << t.hashCode()
+	}
+	if len(types) == 0 {
+		l.wantedCodes = math.MaxUint64
+	}
 }
 
-// wants reports whether anyone has subscribed to events of type t.
 func (l *Loop) wants(t EventType) bool {
+	if code := t.hashCode(); code != 0 {
+		return l.wantedCodes>>code&1 != 0
+	}
 	for i := range l.subscribers {
 		if l.subscribers[i].wants(t) {
 			return true
@@ -48,8 +58,8 @@ func (l *Loop) emit(e *Event) {
 	if l.closed {
 		return
 	}
-	if code := e.Type.hashCode(); code != 0 {
-		l.fold(code, e.ID, e.digest())
+	if e.Type.Hashed() {
+		l.fold(e.Type, e.ID, e.digest())
 	}
 	if l.wants(e.Type) {
 		l.publish(e)
@@ -61,9 +71,12 @@ func (e *Event) digest() uint64 {
 	return digest.Message(digest.Labels(route, e.Reason, e.Fault, e.Name, e.Value), e.Payload, e.Seq)
 }
 
-func (l *Loop) fold(code, id, content uint64) {
+// fold adds an event of a hashed type to the hash.
+func (l *Loop) fold(t EventType, id, digest uint64) (wanted bool) {
+	code := t.hashCode()
 	place := draw.Key(l.now).With(id<<4 | code)
-	l.hash = (l.hash ^ place).With(content)
+	l.hash = (l.hash ^ place).With(digest)
+	return l.wantedCodes>>code&1 != 0
 }
 
 func (l *Loop) publish(e *Event) {

@@ -5,7 +5,8 @@ const MaxDepth = 1000
 
 // Valid reports whether data is one JSON value.
 func Valid(data []byte) bool {
-	return skipSpace(data, skipValue(data, skipSpace(data, 0), MaxDepth)) == len(data)
+	end := skipValue(data, skipSpace(data, 0), MaxDepth)
+	return end == len(data) || skipSpace(data, end) == len(data)
 }
 
 // Each skip function takes the index where its token starts, and returns the
@@ -21,7 +22,7 @@ func at(data []byte, i int) byte {
 }
 
 func skipSpace(data []byte, i int) int {
-	for c := at(data, i); c == ' ' || c == '\n' || c == '\t' || c == '\r'; c = at(data, i) {
+	for uint(i) < uint(len(data)) && data[i] <= ' ' && (data[i] == ' ' || data[i] == '\n' || data[i] == '\t' || data[i] == '\r') {
 		i++
 	}
 	return i
@@ -77,36 +78,63 @@ func skipArray(data []byte, i, depth int) int {
 	return skipMark(data, i, ']')
 }
 
-// skipObject takes the commonest members, with a plain key and a plain string or
-// a whole number, without a call. That halves the time for a typical message.
+// skipObject takes what most messages are made of without a call: members with no
+// space, strings with no escape, and natural numbers. That halves its time.
 func skipObject(data []byte, i, depth int) int {
 	if depth == 0 {
 		return broken
 	}
-	if end := skipMark(data, i+1, '}'); end != broken {
-		return end
+	if at(data, i+1) != '"' {
+		if end := skipMark(data, i+1, '}'); end != broken {
+			return end
+		}
 	}
-	for next := i + 1; next != broken; next = skipMark(data, i, ',') {
-		if i = skipPlain(data, skipMark(data, next, '"')); at(data, i) == '"' {
+	for { // i is at the brace or a comma
+		if i++; uint(i) < uint(len(data)) && data[i] == '"' {
 			i++
 		} else {
-			i = skipRestOfString(data, i)
+			i = skipMark(data, i, '"')
 		}
-		start := skipMark(data, i, ':')
-		switch c := at(data, start); {
+		if i = skipPlain(data, i); uint(i) < uint(len(data)) && len(data[i:]) > 2 && string(data[i:i+2]) == `":` {
+			i += 2
+		} else if i = skipMark(data, skipRestOfString(data, i), ':'); uint(i) >= uint(len(data)) {
+			return broken
+		}
+
+		start := i
+		switch c := data[i]; {
 		case c == '"':
-			if i = skipPlain(data, start+1); at(data, i) == '"' {
+			if i = skipPlain(data, i+1); uint(i) < uint(len(data)) && data[i] == '"' {
 				i++
-				continue
+			} else {
+				i = skipRestOfString(data, i)
 			}
-		case c-'0' <= 9:
-			if i = skipWhole(data, start); at(data, i) == ',' || at(data, i) == '}' {
+		case c == '0':
+			i++
+		case c-'1' < 9:
+			for i++; uint(i) < uint(len(data)) && data[i]-'0' <= 9; {
+				i++
+			}
+		default:
+			i = skipValue(data, skipSpace(data, i), depth-1)
+		}
+
+		if uint(i) < uint(len(data)) {
+			if data[i] == ',' {
 				continue
+			} else if data[i] == '}' {
+				return i + 1
 			}
 		}
-		i = skipValue(data, skipSpace(data, start), depth-1)
+		if data[start]-'0' <= 9 { // it may go on with a fraction
+			i = skipNumber(data, start)
+		}
+		if comma := skipMark(data, i, ','); comma != broken {
+			i = comma - 1
+		} else {
+			return skipMark(data, i, '}')
+		}
 	}
-	return skipMark(data, i, '}')
 }
 
 func skipString(data []byte, i int) int { return skipRestOfString(data, i+1) }
@@ -126,12 +154,18 @@ func skipRestOfString(data []byte, i int) int {
 
 // skipPlain skips the characters of a string that stand for themselves.
 func skipPlain(data []byte, i int) int {
-	// Flipping one bit puts the quote just above the control characters.
-	for uint(i) < uint(len(data)) && data[i]^2 > '"'^2 && data[i] != '\\' {
+	for uint(i) < uint(len(data)) && special[data[i]] == '.' {
 		i++
 	}
 	return i
 }
+
+// special has an x for each byte that ends a plain stretch of a string: the
+// control characters, the quote and the backslash.
+const special = "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx..x............................." +
+	"............................x..................................." +
+	"................................................................" +
+	"................................................................"
 
 func skipEscape(data []byte, i int) int {
 	switch at(data, i+1) {
