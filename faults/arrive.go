@@ -23,7 +23,7 @@ func (in *injector) Arrive(p packet) {
 		in.deliver(p)
 		return
 	}
-	link := in.linkOf(in.flowOf(p), p)
+	link := in.linkOf(p)
 	l := in.reorders[p]
 	if l == nil {
 		in.deliver(p)

@@ -13,8 +13,8 @@ const maxBacklog = time.Second
 
 // Depart implements transit.Injector.
 func (in *injector) Depart(p packet) {
-	f := in.flowOf(p)
-	c, key := f.conditions, f.key.With(p.Nth())
+	c, key := in.flowOf(p)
+	key = key.With(p.Nth())
 	if c.plain && len(in.pinpoints)+in.waiting[sent]+len(in.ambushes)+len(in.barriers) == 0 {
 		p.Travel(c.Delay.draw(key.With(forLatency)))
 		return
@@ -22,7 +22,7 @@ func (in *injector) Depart(p packet) {
 	var fate fate
 	in.addEntries(&fate, p)
 	if c.byChance && in.byChance() {
-		in.addDraws(&fate, p, f, key)
+		in.addDraws(&fate, p, c, key)
 	}
 	if in.stopped(p) {
 		return
@@ -33,7 +33,7 @@ func (in *injector) Depart(p packet) {
 	}
 	var onWire time.Duration
 	if c.Bandwidth > 0 {
-		l, now := in.linkOf(f, p), in.loop.Now()
+		l, now := in.linkOf(p), in.loop.Now()
 		if l.busyUntil-now > maxBacklog {
 			p.Drop("congestion")
 			return

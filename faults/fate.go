@@ -61,13 +61,12 @@ func (in *injector) addEntries(fate *fate, p packet) {
 
 // addDraws adds what the odds hold for the packet, each as the entry that would
 // do the same. From here on, a drawn fault and a written one take one path.
-func (in *injector) addDraws(fate *fate, p packet, f *flow, key draw.Key) {
-	c := f.conditions
+func (in *injector) addDraws(fate *fate, p packet, c *conditions, key draw.Key) {
 	add := func(e Entry) {
 		e.Match = matchFor(p)
 		fate.add(&firing{Entry: e, index: byOdds})
 	}
-	if in.drawDrop(p, f, key.With(forDrop)) {
+	if in.drawDrop(p, c, key.With(forDrop)) {
 		add(Entry{Kind: Drop})
 	}
 	if k := key.With(forCorrupt); k.Hits(c.corrupt) {
@@ -85,12 +84,11 @@ func (in *injector) addDraws(fate *fate, p packet, f *flow, key draw.Key) {
 	}
 }
 
-func (in *injector) drawDrop(p packet, f *flow, key draw.Key) bool {
-	c := f.conditions
+func (in *injector) drawDrop(p packet, c *conditions, key draw.Key) bool {
 	if c.leaveBurst == 0 {
 		return key.Hits(c.drop)
 	}
-	l := in.linkOf(f, p)
+	l := in.linkOf(p)
 	switch {
 	case !l.started:
 		l.started, l.inBurst = true, key.Hits(c.drop)

@@ -44,7 +44,7 @@ type injector struct {
 }
 
 // Inject sets a plan going on a network that has all its nodes and has not yet
-// run. The caller starts each node that no [Join] entry names.
+// run. A network takes one plan. The caller starts each node that no [Join] entry names.
 func Inject(net *network.Network, plan Plan) (*Injector, error) {
 	if err := plan.validate(); err != nil {
 		return nil, err

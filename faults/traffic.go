@@ -10,13 +10,12 @@ import (
 
 // traffic is what the injector knows about links and the messages on them.
 type traffic struct {
-	flows []flow // by packet.Flow
-	links map[[2]network.NodeID]*link
+	links register[[2]network.NodeID, link]
 
 	overlays []*firing
 	// revision rises when the overlays change, so that flows look again.
 	revision   int
-	conditions map[Link]*conditions
+	conditions register[Link, conditions]
 
 	barriers  []barrier
 	ambushes  []ambush
@@ -25,13 +24,21 @@ type traffic struct {
 	reorders  map[packet]*laggard
 }
 
-// A flow is the messages of one type on one link.
-type flow struct {
-	key        draw.Key
-	conditions *conditions
-	revision   int
-	link       *link // nil until it needs one
+// A register numbers values from 1, so that a flow's notes can point to them.
+type register[K comparable, V any] struct {
+	numbers map[K]int32
+	values  []*V
 }
+
+func (r *register[K, V]) number(key K, create func() *V) int32 {
+	if r.numbers[key] == 0 {
+		r.values = append(r.values, create())
+		put(&r.numbers, key, int32(len(r.values)))
+	}
+	return r.numbers[key]
+}
+
+func (r *register[K, V]) at(number int32) *V { return r.values[number-1] }
 
 type link struct {
 	busyUntil time.Duration
@@ -40,19 +47,17 @@ type link struct {
 	laggards  []*laggard
 }
 
-func (in *injector) flowOf(p packet) *flow {
-	if missing := p.Flow() + 1 - len(in.flows); missing > 0 {
-		in.flows = append(in.flows, make([]flow, missing)...)
+// flowOf returns the conditions of a packet's flow, and the key of its draws.
+func (in *injector) flowOf(p packet) (*conditions, draw.Key) {
+	notes := p.Notes()
+	if notes.Conditions == 0 || notes.Revision != in.revision {
+		notes.Key = in.key.Named(string(p.From())).Named(string(p.To())).Named(p.Type())
+		notes.Conditions, notes.Revision = in.conditionsFor(p), in.revision
 	}
-	f := &in.flows[p.Flow()]
-	if f.conditions == nil || f.revision != in.revision {
-		f.key = in.key.Named(string(p.From())).Named(string(p.To())).Named(p.Type())
-		f.conditions, f.revision = in.conditionsFor(p), in.revision
-	}
-	return f
+	return in.conditions.at(notes.Conditions), notes.Key
 }
 
-func (in *injector) conditionsFor(p packet) *conditions {
+func (in *injector) conditionsFor(p packet) int32 {
 	var merged Link
 	apply := func(l *Link) {
 		if l.match().covers(p.From(), p.To(), p.Type()) {
@@ -65,21 +70,15 @@ func (in *injector) conditionsFor(p packet) *conditions {
 	for _, overlay := range in.overlays {
 		apply(&overlay.Link)
 	}
-	if in.conditions[merged] == nil {
-		put(&in.conditions, merged, newConditions(merged))
-	}
-	return in.conditions[merged]
+	return in.conditions.number(merged, func() *conditions { return newConditions(merged) })
 }
 
-func (in *injector) linkOf(f *flow, p packet) *link {
-	if f.link == nil {
-		ends := [2]network.NodeID{p.From(), p.To()}
-		if in.links[ends] == nil {
-			put(&in.links, ends, new(link))
-		}
-		f.link = in.links[ends]
+func (in *injector) linkOf(p packet) *link {
+	notes := p.Notes()
+	if notes.Link == 0 {
+		notes.Link = in.links.number([2]network.NodeID{p.From(), p.To()}, func() *link { return new(link) })
 	}
-	return f.link
+	return in.links.at(notes.Link)
 }
 
 func (in *injector) degrade(f *firing) {

@@ -18,7 +18,12 @@ type (
 func (c controls) Loop() *sim.Loop { return c.net.loop }
 
 // SetInjector puts the network's packets in the injector's hands.
-func (c controls) SetInjector(injector transit.Injector[NodeID]) { c.net.injector = injector }
+func (c controls) SetInjector(injector transit.Injector[NodeID]) {
+	c.net.injector = injector
+	for _, f := range c.net.flows {
+		f.notes = transit.Notes{}
+	}
+}
 
 // flawless is the injector of a network that has been given none.
 type flawless struct{}

@@ -6,6 +6,7 @@ import (
 	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/digest"
 	"github.com/simrun/simrun/internal/draw"
+	"github.com/simrun/simrun/internal/transit"
 	"github.com/simrun/simrun/internal/wire"
 	"github.com/simrun/simrun/sim"
 )
@@ -18,11 +19,13 @@ type flow struct {
 	from, to     *site
 	fromID, toID NodeID
 	messageType  string
-	head         string // of the envelope
+	head         []byte // of the envelope
 	route        draw.Key
 	link         draw.Key
-	index        int
+	notes        transit.Notes
 	accepted     uint64 // over the whole run, across restarts
+
+	small [112]byte // where head is, if it fits; the flow is then four cache lines
 }
 
 type flowKey struct {
@@ -46,14 +49,12 @@ func (n *Node) flowTo(to NodeID, messageType string) (*flow, *problem) {
 			backstage.Of(n).Fail(fmt.Errorf("%w: more than %d pairs of link and message type", sim.ErrTooMany, maxFlows))
 		}
 		from := string(n.id)
-		var head [128]byte
 		f = &flow{
 			from: n.site, to: net.sites[to], fromID: n.id, toID: to, messageType: messageType,
-			head:  string(wire.AppendHead(head[:0], from, string(to), messageType)),
 			route: digest.Route(from, string(to), messageType),
 			link:  draw.Name("link", from, string(to)),
-			index: len(net.flows),
 		}
+		f.head = wire.AppendHead(f.small[:0], from, string(to), messageType)
 		net.flows[key] = f
 	}
 	n.lastFlow = f

@@ -2,16 +2,27 @@ package network
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/simrun/simrun/internal/payload"
 	"github.com/simrun/simrun/internal/wire"
 )
 
-// A route leads one type of message to its handler.
+// A route leads one type of message to its handler. A node's routes form a list.
 type route struct {
 	messageType string
-	deliver     func(*packet)
+	next        *route
+	handler     interface{ deliver(*Node, *packet) }
+}
+
+type typedRoute[T any] struct {
+	route
+	handle  func(NodeID, T)
+	scratch T // a local would escape, at an allocation a message
+}
+
+type rawRoute struct {
+	route
+	handle Handler
 }
 
 // On sets the handler for one type of message, with its payload decoded into a
@@ -20,49 +31,59 @@ type route struct {
 // If *T has a method ParseJSON(data []byte) error, that decodes instead. It is
 // given valid JSON other than null, and must not keep data.
 func On[T any](n *Node, messageType string, handle func(from NodeID, payload T)) {
-	scratch := new(T) // a local would escape, at an allocation a message
-	n.addRoute(messageType, func(p *packet) {
-		var zero T
-		*scratch = zero
-		if err := payload.Parse(p.payload(), scratch); err != nil {
-			n.discard(p, problemf(ReasonBadPayload, "%v", err))
-			return
-		}
-		from := p.sender()
-		n.consume(p)
-		handle(from, *scratch)
-	})
+	r := &typedRoute[T]{handle: handle}
+	r.route = route{messageType: messageType, handler: r}
+	n.addRoute(&r.route)
+}
+
+func (r *typedRoute[T]) deliver(n *Node, p *packet) {
+	var zero T
+	r.scratch = zero
+	if err := payload.Parse(p.payload(), &r.scratch); err != nil {
+		n.discard(p, problemf(ReasonBadPayload, "%v", err))
+		return
+	}
+	from := p.sender()
+	n.consume(p)
+	r.handle(from, r.scratch)
 }
 
 // OnMessage is like [On], for a handler that takes the whole message undecoded.
 func (n *Node) OnMessage(messageType string, handle Handler) {
-	n.addRoute(messageType, func(p *packet) { n.deliverRaw(p, handle) })
+	r := &rawRoute{handle: handle}
+	r.route = route{messageType: messageType, handler: r}
+	n.addRoute(&r.route)
 }
 
-func (n *Node) addRoute(messageType string, deliver func(*packet)) {
-	if !wire.ValidType(messageType) {
+func (r *rawRoute) deliver(n *Node, p *packet) { n.deliverRaw(p, r.handle) }
+
+func (n *Node) addRoute(r *route) {
+	if !wire.ValidType(r.messageType) {
 		panic("network: a handler's message type must not be blank")
 	}
-	for _, r := range n.routes {
-		if r.messageType == messageType {
-			panic(fmt.Sprintf("network: %s already has a handler for %q", n.ID(), messageType))
-		}
+	if n.routeOf(r.messageType) != nil {
+		panic(fmt.Sprintf("network: %s already has a handler for %q", n.ID(), r.messageType))
 	}
-	n.routes = append(n.routes, route{messageType, deliver})
+	n.routes, r.next = r, n.routes
+}
+
+func (n *Node) routeOf(messageType string) *route {
+	r := n.routes
+	for r != nil && r.messageType != messageType {
+		r = r.next
+	}
+	return r
 }
 
 func (n *Node) handles(messageType string) bool {
-	return n.port.handler.Load() != nil || slices.ContainsFunc(n.routes, func(r route) bool { return r.messageType == messageType })
+	return n.port.handler.Load() != nil || n.routeOf(messageType) != nil
 }
 
 // dispatch gives a packet to the handler of its type, or else to the port's.
 func (n *Node) dispatch(p *packet) {
-	messageType := p.messageType()
-	for i := range n.routes {
-		if r := &n.routes[i]; r.messageType == messageType {
-			r.deliver(p)
-			return
-		}
+	if r := n.routeOf(p.messageType()); r != nil {
+		r.handler.deliver(n, p)
+		return
 	}
 	if handle := n.port.handler.Load(); handle != nil {
 		n.deliverRaw(p, *handle)

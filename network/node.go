@@ -16,7 +16,7 @@ type Node struct {
 	net      *Network
 	id       NodeID
 	lastFlow *flow
-	routes   []route
+	routes   *route
 	out      outbox
 	in       inbox
 	site     *site

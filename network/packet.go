@@ -36,12 +36,12 @@ type packet struct {
 // smallPacket rounds a packet's size up to five cache lines.
 const smallPacket = 167
 
-func (p *packet) From() NodeID  { return p.flow.fromID }
-func (p *packet) To() NodeID    { return p.flow.toID }
-func (p *packet) Type() string  { return p.flow.messageType }
-func (p *packet) Flow() int     { return p.flow.index }
-func (p *packet) Nth() uint64   { return p.nth }
-func (p *packet) Bytes() []byte { return p.data }
+func (p *packet) From() NodeID          { return p.flow.fromID }
+func (p *packet) To() NodeID            { return p.flow.toID }
+func (p *packet) Type() string          { return p.flow.messageType }
+func (p *packet) Notes() *transit.Notes { return &p.flow.notes }
+func (p *packet) Nth() uint64           { return p.nth }
+func (p *packet) Bytes() []byte         { return p.data }
 
 func (p *packet) Travel(d time.Duration) {
 	backstage.Of(p.net.loop).SetSource(&p.timer, p.flow.link)

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math/bits"
+	"slices"
 	"time"
 )
 
@@ -88,15 +89,17 @@ func (h heap) sink(i int, e entry) {
 
 // sweep removes stale entries.
 func (h *heap) sweep() {
-	live := (*h)[:0]
-	for _, e := range *h {
-		if !e.stale() {
-			live = append(live, e)
-		}
+	*h = withoutStale(*h)
+	h.arrange()
+}
+
+func withoutStale(entries []entry) []entry {
+	return slices.DeleteFunc(entries, func(e entry) bool { return e.stale() })
+}
+
+// arrange makes a heap of entries in any order.
+func (h heap) arrange() {
+	for i := (len(h)+arity-2)/arity - 1; i >= 0; i-- {
+		h.sink(i, h[i])
 	}
-	clear((*h)[len(live):])
-	for i := len(live) - 1; i >= 0; i-- {
-		live.sink(i, live[i])
-	}
-	*h = live
 }

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
 	"testing"
 	"time"
@@ -35,7 +34,7 @@ func TestSoakHeapAgreesWithASortedSlice(t *testing.T) {
 					h.push(e)
 					twin = append(twin, e)
 				}
-				slices.SortFunc(twin, func(a, b entry) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.order, b.order)) })
+				slices.SortFunc(twin, inOrder)
 			},
 			"pop": pop,
 			"stop and sweep": func(t *rapid.T) {
@@ -61,8 +60,8 @@ func TestResetTimersDoNotPileUp(t *testing.T) {
 	for range 50 * firstSweep {
 		timer.Reset(time.Hour)
 	}
-	if len(l.future) > firstSweep {
-		t.Errorf("one timer has %d entries", len(l.future))
+	if l.agenda.size() > firstSweep {
+		t.Errorf("one timer has %d entries", l.agenda.size())
 	}
 	if err := l.Run(Forever); err != nil || fired != 1 {
 		t.Errorf("it fired %d times, error %v", fired, err)

@@ -103,9 +103,8 @@ func (p *Process) step() {
 
 // sweep keeps stopped timers from piling up, at a constant cost per timer.
 func (l *Loop) sweep() {
-	l.present.sweep()
-	l.future.sweep()
-	pending := len(l.present) + len(l.future)
+	l.agenda.sweep()
+	pending := l.agenda.size()
 	l.sweepAt = min(max(firstSweep, 2*pending), maxTimers+maxTimers/4)
 	if pending > maxTimers {
 		l.blameLatest(fmt.Errorf("%w: more than %d timers are set", ErrTooMany, maxTimers))

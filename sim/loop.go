@@ -37,10 +37,8 @@ type Loop struct {
 	serial     uint64
 	overdue    uint64
 
-	// Most timers are set for the present instant. Keeping those apart saves
-	// each a trip up and down the deep heap.
-	present, future heap
-	sweepAt         int
+	agenda  agenda
+	sweepAt int
 
 	current  *Process // whose callback runs now
 	hosts    []*Host
@@ -65,7 +63,7 @@ type Loop struct {
 
 // New returns a loop at time zero. Call [Loop.Close] when done with it.
 func New(config Config) *Loop {
-	l := &Loop{seed: draw.Key(0).With(config.Seed), sweepAt: firstSweep, disks: plainDisks{}}
+	l := &Loop{seed: draw.Key(0).With(config.Seed), agenda: newAgenda(), sweepAt: firstSweep, disks: plainDisks{}}
 	backstage.Of(l).loop = l
 	l.orderKey = l.seed.Named("order")
 	l.maxSteps = cmp.Or(config.MaxSteps, defaultMaxSteps)
@@ -142,7 +140,7 @@ func (l *Loop) step() bool {
 		return true
 	}
 
-	h := l.nextHeap()
+	h := l.agenda.next()
 	if l.wall != nil {
 		return l.stepRealtime(h)
 	}
@@ -155,23 +153,6 @@ func (l *Loop) step() bool {
 	l.now = (*h)[0].at
 	l.fire(h)
 	return true
-}
-
-// nextHeap returns the heap whose top fires next, or nil if no timer is set.
-func (l *Loop) nextHeap() *heap {
-	for {
-		h := &l.present
-		if len(*h) == 0 || len(l.future) > 0 && l.future[0].before(&(*h)[0]) {
-			h = &l.future
-		}
-		if len(*h) == 0 {
-			return nil
-		}
-		if !(*h)[0].stale() {
-			return h
-		}
-		h.pop()
-	}
 }
 
 func (l *Loop) fire(h *heap) {

@@ -45,7 +45,7 @@ func (l *Loop) catchUp() {
 // timers, so that a flood of either starves neither the other nor the end of Run.
 func (l *Loop) postsTurn() bool {
 	l.now = l.wall.elapsed()
-	h := l.nextHeap()
+	h := l.agenda.next()
 	if due := h != nil && (*h)[0].at <= l.now; due && l.now < l.wall.postsAt || l.now >= l.until {
 		return false
 	}

@@ -91,15 +91,15 @@ func (l *Loop) place(t *Timer, at time.Duration, serial uint64) {
 	switch {
 	case at == Forever:
 		return
-	case at == l.now && len(l.present) == 0:
-		l.present = append(l.present, entry{at, t.order, t})
+	case at == l.now && len(l.agenda.present) == 0:
+		l.agenda.present = append(l.agenda.present, entry{at, t.order, t})
 		return
 	case at == l.now:
-		l.present.push(entry{at, t.order, t})
+		l.agenda.present.push(entry{at, t.order, t})
 	default:
-		l.future.push(entry{at, t.order, t})
+		l.agenda.add(entry{at, t.order, t})
 	}
-	if len(l.present)+len(l.future) > l.sweepAt {
+	if l.agenda.size() > l.sweepAt {
 		l.sweep()
 	}
 }

@@ -58,7 +58,7 @@ func allocations(tb testing.TB, s scenarios.Scenario) float64 {
 // BenchmarkProfile is the ring alone, for -cpuprofile. An operation is a message.
 func BenchmarkProfile(b *testing.B) {
 	for _, payload := range []string{"typed", "raw"} {
-		for _, nodes := range []int{5, 1000} {
+		for _, nodes := range []int{5, 100, 1000, 10_000} {
 			b.Run(fmt.Sprint(payload, "/", nodes), func(b *testing.B) {
 				timed(b, ring(b, payload, nodes, int64(b.N)), scenarios.Options{})
 			})

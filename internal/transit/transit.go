@@ -3,7 +3,11 @@
 // network.NodeID; it is a parameter because network imports this package.
 package transit
 
-import "time"
+import (
+	"time"
+
+	"github.com/simrun/simrun/internal/draw"
+)
 
 // An Injector has the packets between two ports. It must see each to an end: a
 // call of Deliver or Drop.
@@ -22,9 +26,8 @@ type Packet[ID any] interface {
 	From() ID
 	To() ID
 	Type() string
-	// Flow numbers the combinations of From, To and Type from zero, in order of
-	// first use, so that an injector can keep their state in a slice.
-	Flow() int
+	// Notes returns those of the packet's flow: its From, To and Type.
+	Notes() *Notes
 	// Nth counts the accepted sends of the flow from one, over the whole run.
 	Nth() uint64
 	// Bytes returns the encoded message, to read only.
@@ -42,4 +45,14 @@ type Packet[ID any] interface {
 	Corrupt(at int, bits byte)
 	// Report emits a fault event about the packet.
 	Report(fault string, value []byte)
+}
+
+// Notes are what the injector keeps about one flow. They lie in the flow itself,
+// which saves a lookup for each message. The network leaves them zero.
+type Notes struct {
+	Key draw.Key
+	// Revision says how fresh Key and Conditions are.
+	Revision int
+	// Conditions and Link are places in the injector's own lists, from 1.
+	Conditions, Link int32
 }

@@ -47,9 +47,9 @@ func Decode(data []byte) (Envelope, error) {
 // result of AppendHead, and goes on as this package writes. Its payload lies
 // between head and payloadEnd. For any other it reports false, and Decode has
 // the answer.
-func DecodeAfter(head string, data []byte) (payloadEnd int, seq *int64, ok bool) {
-	end := skipValue(data, skipText(data, 0, head), MaxDepth)
-	if end == broken || len(data) > MaxSize {
+func DecodeAfter(head, data []byte) (payloadEnd int, seq *int64, ok bool) {
+	end := skipValue(data, len(head), MaxDepth)
+	if end == broken || len(data) > MaxSize || !bytes.HasPrefix(data, head) {
 		return 0, nil, false
 	}
 	if string(data[end:]) == noSeq {

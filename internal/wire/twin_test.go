@@ -75,7 +75,7 @@ func holdToTwin(t *testing.T, data []byte) bool {
 }
 
 func payloadAfter(head string, data []byte) (payload []byte, seq *int64, ok bool) {
-	end, seq, ok := DecodeAfter(head, data)
+	end, seq, ok := DecodeAfter([]byte(head), data)
 	if ok {
 		payload = NilIfNull(data[len(head):end])
 	}

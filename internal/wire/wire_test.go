@@ -117,7 +117,7 @@ func TestWireForm(t *testing.T) {
 func TestDatagramForAnotherNode(t *testing.T) {
 	other := vote("1", nil)
 	other.Receiver = "node-1"
-	if _, _, ok := DecodeAfter(string(AppendHead(nil, "node-3", "node-12", "VOTE")), encode(other)); ok {
+	if _, _, ok := DecodeAfter(AppendHead(nil, "node-3", "node-12", "VOTE"), encode(other)); ok {
 		t.Error("DecodeAfter took it for its own")
 	}
 	if got, err := Decode(encode(other)); err != nil || got.Receiver != "node-1" {

@@ -1,0 +1,40 @@
+package network
+
+import "github.com/simrun/simrun/internal/backstage"
+
+// Warm reads a word of each cache line that the packet's delivery will need, and
+// that a send on the receiver's last flow would. In a large cluster, package sim
+// calls it shortly before the packet arrives. What it returns means nothing.
+func (p *packet) Warm(step int) (read uint64, more bool) {
+	switch step {
+	case 0:
+		return p.id + uint64(p.counted) + uint64(p.small[64]+p.small[len(p.small)-1]), true
+	case 1:
+		return p.flow.warm(), true
+	case 2:
+		return uint64(len(p.flow.to.id)), true
+	}
+	switch n := p.flow.to.node; {
+	case n == nil:
+		return 0, false
+	case step == 3:
+		return uint64(len(n.id)+n.out.queue.size+n.in.queue.size) + uint64(n.out.taken.Load()) + uint64(n.in.programReturned), true
+	default:
+		return n.warmParts(), false
+	}
+}
+
+func (n *Node) warmParts() (read uint64) {
+	// These two read both ends of the process.
+	if n.Alive() && !backstage.Of(n).Running() && n.routes != nil {
+		read = uint64(len(n.routes.messageType))
+	}
+	if n.lastFlow != nil {
+		read += n.lastFlow.warm()
+	}
+	return read
+}
+
+func (f *flow) warm() uint64 {
+	return uint64(len(f.fromID)) + uint64(f.route) + uint64(f.small[0]+f.small[64])
+}
