@@ -77,19 +77,27 @@ func (in *injector) count(f *firing) {
 func (in *injector) outcome() Outcome {
 	o := Outcome{Counts: in.counts, Unusual: in.unusual}
 	for index, fired := range in.fired {
-		if fired {
-			continue
-		}
-		o.Idle = append(o.Idle, index)
-		if e := in.plan.Entries[index]; e.Kind == Join && in.recording && in.Late(e.Node) {
-			o.Firings = append(o.Firings, Firing{Entry: e, Index: index, Resolved: e})
+		if !fired {
+			o.Idle = append(o.Idle, index)
 		}
 	}
-	o.Firings = append(o.Firings, in.firings...)
+	if in.recording {
+		o.Firings = in.recorded(o.Idle)
+	}
+	return o
+}
+
+func (in *injector) recorded(idle []int) (firings []Firing) {
+	for _, index := range idle {
+		if e := in.plan.Entries[index]; e.Kind == Join && in.Late(e.Node) {
+			firings = append(firings, Firing{Entry: e, Index: index, Resolved: e})
+		}
+	}
+	firings = append(firings, in.firings...)
 	// Entries that fire together do so in the plan's order, which must be kept.
 	// As unsigned numbers, those that came by chance sort last.
-	slices.SortStableFunc(o.Firings, func(a, b Firing) int {
+	slices.SortStableFunc(firings, func(a, b Firing) int {
 		return cmp.Or(cmp.Compare(uint(a.Index), uint(b.Index)), cmp.Compare(a.turn, b.turn))
 	})
-	return o
+	return firings
 }

@@ -62,6 +62,9 @@ func New(loop *sim.Loop, config Config) *Network {
 		sites:    map[NodeID]*site{},
 	}
 	backstage.Of(net).net = net
+	if config.Queues.Policy == Block {
+		backstage.Of(loop).EnableInside() // for Port.awaitRoom
+	}
 	if config.Edges != nil {
 		net.neighbors = map[NodeID][]NodeID{}
 		for _, edge := range config.Edges {

@@ -27,7 +27,9 @@ const (
 	batchSize  = 96
 )
 
-func newAgenda() agenda { return agenda{horizon: Forever, spillAt: firstSpill} }
+func newAgenda() agenda {
+	return agenda{present: make(heap, 0, 16), near: make(heap, 0, 32), horizon: Forever, spillAt: firstSpill}
+}
 
 func (a *agenda) size() int { return len(a.present) + len(a.near) + a.farSize }
 

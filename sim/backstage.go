@@ -70,6 +70,13 @@ func (c loopControls) Wants(t EventType) bool { return c.loop.wants(t) }
 // Parked describes the first blocked tasks, up to limit, by host and age.
 func (c loopControls) Parked(limit int) []ParkedTask { return c.loop.parked(limit) }
 
+// EnableInside must be called before Inside is.
+func (c loopControls) EnableInside() {
+	if c.loop.identifying = true; c.loop.running != nil {
+		c.loop.running.identify()
+	}
+}
+
 // Inside reports whether the caller is code that the loop is running. Any
 // goroutine may call it. It takes microseconds.
 func (c loopControls) Inside() bool { return c.loop.runningID.Load() == goroutineID() }

@@ -19,7 +19,9 @@ type coroutines struct {
 	idle     []*coroutine
 	finished bool
 
-	runningID atomic.Uint64
+	// Learning a goroutine's id takes microseconds, so that is done only on request.
+	identifying bool
+	runningID   atomic.Uint64
 }
 
 type coroutine struct {
@@ -41,8 +43,8 @@ func (l *Loop) newCoroutine(body func()) *coroutine {
 	c := &coroutine{loop: l}
 	c.next, c.stop = iter.Pull(func(yield func(struct{}) bool) {
 		defer l.catch()
-		c.yield, c.goroutine = yield, goroutineID()
-		l.runningID.Store(c.goroutine)
+		c.yield = yield
+		c.identify()
 		body()
 	})
 	return c
@@ -69,11 +71,20 @@ func (l *Loop) abandonCallback() {
 }
 
 func (l *Loop) setRunning(c *coroutine) {
-	l.running = c
-	if c == nil {
+	switch l.running = c; {
+	case !l.identifying:
+	case c == nil:
 		l.runningID.Store(0)
-	} else {
+	default:
 		l.runningID.Store(c.goroutine)
+	}
+}
+
+// identify must be called on the coroutine itself.
+func (c *coroutine) identify() {
+	if c.loop.identifying && c.goroutine == 0 {
+		c.goroutine = goroutineID()
+		c.loop.runningID.Store(c.goroutine)
 	}
 }
 
@@ -94,7 +105,8 @@ func (c *coroutine) end() {
 // suspend returns control to whoever resumed the coroutine.
 func (c *coroutine) suspend() {
 	for {
-		if !c.yield(struct{}{}) {
+		resumed := c.yield(struct{}{})
+		if c.identify(); !resumed {
 			panic(unwind{})
 		}
 		if !c.wantStack {
