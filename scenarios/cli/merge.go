@@ -50,6 +50,9 @@ func (a *app) merge(dirs []string, junitPath string) error {
 			return fmt.Errorf("%s and %s are from different searches: the scenario, seeds, strategy and number of shards must be the same", paths[0], path)
 		}
 	}
+	if i := slices.IndexFunc(reports, func(r searchReport) bool { return r.Build != reports[0].Build }); i >= 0 {
+		a.warn(fmt.Sprintf("%s and %s are from different builds of the program; one may be left from an earlier search", paths[0], paths[i]))
+	}
 	merged := join(reports)
 	findings := slices.Concat(merged.Failures, merged.Undecided)
 	for _, g := range byProperty(findings) {
@@ -105,7 +108,7 @@ func readShard(path string) (r searchReport, err error) {
 func join(reports []searchReport) searchReport {
 	merged := reports[0]
 	merged.Shard, merged.Complete, merged.CutShort, merged.Fired = shard{0, 1}, true, false, map[faults.Kind]int64{}
-	merged.Seeds, merged.Runs, merged.Seconds, merged.Unknown = 0, 0, 0, 0
+	merged.Seeds, merged.Runs, merged.Seconds, merged.Unknown, merged.Build = 0, 0, 0, 0, ""
 	merged.Failures, merged.Undecided = []finding{}, nil
 
 	slices.SortStableFunc(reports, func(a, b searchReport) int { return cmp.Compare(b.Seeds, a.Seeds) })

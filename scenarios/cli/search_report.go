@@ -32,6 +32,8 @@ type searchReport struct {
 	// Search is a digest of all that the shards of one search have in common.
 	Search string `json:"search"`
 	Shard  shard  `json:"shard"`
+	// Build is a digest of the program that saved a shard's result.
+	Build string `json:"build,omitempty"`
 
 	Seeds    int64   `json:"seeds"`
 	Runs     int64   `json:"runs"`
@@ -105,6 +107,7 @@ func (r *searchReport) text() string {
 // the folder so that it can be moved.
 func (r searchReport) save(dir string) error {
 	r.relocate(func(path string) string { return filepath.Base(path) })
+	r.Build = buildDigest()
 	text, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
 		return err

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"os"
 	"runtime"
 	"runtime/debug"
 
@@ -40,4 +43,17 @@ func moduleVersion() string {
 		}
 	}
 	return "(devel)"
+}
+
+// buildDigest sums up the running program, or is empty if that cannot be read.
+func buildDigest() string {
+	path, err := os.Executable()
+	if err != nil {
+		return ""
+	}
+	program, err := os.ReadFile(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(program))
 }

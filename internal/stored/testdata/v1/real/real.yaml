@@ -1,0 +1,3 @@
+algorithm: everything
+nodes: 2
+duration: 400ms
