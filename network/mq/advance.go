@@ -23,6 +23,10 @@ func (c *conn) advance() {
 		return
 	}
 	timeout := c.broker.config.Timeout
+	if c.now() >= after(c.lastSign(), timeout) && c.now()-c.wakeAt > timeout/5 {
+		// It is this node that was held up, and the news may be in its inbound queue.
+		c.heard, c.out.progressed = c.now(), c.now()
+	}
 	if since := c.lastSign(); c.now() >= after(since, timeout) {
 		why := "it has been silent for "
 		if since != c.heard {

@@ -1,6 +1,8 @@
 package mq_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -229,4 +231,42 @@ func TestCrashUnwindsBlockedTasksWithoutAWordToThePeer(t *testing.T) {
 			w.expect(unwound == 3, "%d tasks unwound", unwound)
 		})
 	})
+}
+
+func TestASlowCloseIsNotGivenUpOnByAPeerThatIsSending(t *testing.T) {
+	message := strings.Repeat("x", 800)
+	trial{}.run(t, func(w *world) {
+		w.Faults(faults.Link{From: "node-0", Type: "mq.data", Bandwidth: 12_000}) // a packet a second
+		w.pair(func(e end, q *mq.Queue) {
+			for range 10 {
+				e.node.Go("writer", func(t *sim.Task) { q.Send(t, []byte(message)) })
+			}
+			e.Sleep(time.Microsecond)
+			q.Close()
+		}, func(e end, q *mq.Queue) {
+			writer := e.node.Go("writer", func(t *sim.Task) {
+				t.Sleep(moment)
+				w.is("send", q.Send(t, nil), mq.ErrClosed)
+			})
+			w.receives(e, q, slices.Repeat([]string{message}, 10)...)
+			_, err := q.Receive(e)
+			w.is("receive", err, mq.ErrClosed)
+			e.Join(writer)
+		})
+	})
+}
+
+func TestANodeDoesNotBlameItsOwnPauseOnItsPeer(t *testing.T) {
+	for seed := range uint64(20) { // which decides between the timer and the inbound queue
+		trial{seed: seed}.run(t, func(w *world) {
+			w.Faults(faults.Entry{Kind: faults.Pause, Node: "node-0", At: time.Second, For: 6 * time.Second})
+			w.queues(0, func(e end) { w.receives(e, must(e.broker.Connect(e, server, port)), "hi") })
+			w.config.Timeout = time.Minute
+			w.queues(1, func(e end) {
+				q := must(e.broker.Accept(e, port))
+				e.Sleep(2 * time.Second)
+				w.sends(e, q, "hi")
+			})
+		})
+	}
 }

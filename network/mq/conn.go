@@ -133,9 +133,11 @@ func (c *conn) receiveConnected(p *packet) {
 }
 
 func (c *conn) receivePiece(p *packet) {
-	if !c.closed {
-		c.in.add(p)
+	if c.closed {
+		c.send(packet{kind: typeAck, Ack: c.in.arrived, Limit: c.in.limit(), Echo: p.Stamp, Closing: p.Seq > c.in.arrived})
+		return
 	}
+	c.in.add(p)
 	c.acknowledge(p.Stamp)
 	switch {
 	case c.in.overrun:

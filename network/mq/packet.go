@@ -55,6 +55,8 @@ type packet struct {
 	Ack   int64  `json:"ack,omitempty"`
 	Also  []byte `json:"also,omitempty"`
 	Limit int64  `json:"limit,omitempty"`
+	// Closing says that data arrives but is not taken, since a close is on its way.
+	Closing bool `json:"closing,omitempty"`
 
 	// Stamp is the sender's uptime in nanoseconds; Echo is the one an ack answers.
 	Stamp int64 `json:"at,omitempty"`

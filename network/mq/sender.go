@@ -130,6 +130,9 @@ func (s *sender) onAck(p *packet, now time.Duration) {
 			arrive(p.Ack + 1 + int64(8*i+bits.TrailingZeros8(set)))
 		}
 	}
+	if p.Closing {
+		s.progressed = now // or what is ahead of its close could be given up on
+	}
 	if news > 0 {
 		s.progressed, s.probes, s.restUntil = now, 0, 0
 	}
