@@ -3,6 +3,7 @@ package actors
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/simrun/simrun/internal/backstage"
@@ -23,16 +24,27 @@ type IO[T any] struct {
 
 // Await blocks a task, such as [Inbox.Task], until the call is over. The rest of
 // the node goes on meanwhile. A panic in the call becomes a panic of the task.
-func Await[T any](task *sim.Task, call IO[T]) (T, error) {
+//
+// At the task's deadline the error wraps sim.ErrTimeout: Real's context ends, or
+// Stub is never called.
+func Await[T any](t sim.Waiter, call IO[T]) (result T, err error) {
+	task := taskOf(t)
 	if task.Process().Loop().Realtime() && call.Real != nil {
 		return awaitReal(task, call.Real)
 	}
 	if call.Stub == nil {
 		panic("actors: Await needs a Stub to stand in for real I/O")
 	}
-	task.Sleep(call.Latency)
+	left := backstage.Of(task).TimeLeft()
+	if task.Sleep(min(call.Latency, left)); left < call.Latency {
+		return result, awaitTimedOut()
+	}
 	return call.Stub()
 }
+
+func taskOf(t sim.Waiter) *sim.Task { return backstage.Of(t.Process()).TaskOf(t) }
+
+func awaitTimedOut() error { return fmt.Errorf("%w waiting for real I/O", sim.ErrTimeout) }
 
 func awaitReal[T any](task *sim.Task, call func(context.Context) (T, error)) (T, error) {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -45,8 +57,9 @@ func awaitReal[T any](task *sim.Task, call func(context.Context) (T, error)) (T,
 	)
 	loop := task.Process().Loop()
 	announce := func() {
-		over = true
-		backstage.Of(task).Wake()
+		if over = true; ctx.Err() == nil { // or the task has gone on to other things
+			backstage.Of(task).Wake()
+		}
 	}
 	go func() {
 		defer func() {
@@ -61,7 +74,11 @@ func awaitReal[T any](task *sim.Task, call func(context.Context) (T, error)) (T,
 		result, err = call(ctx)
 	}()
 	for !over {
-		backstage.Of(task).Park("real I/O", sim.Forever)
+		left := backstage.Of(task).TimeLeft()
+		if left == 0 {
+			return *new(T), awaitTimedOut() // not result, which the goroutine may yet write
+		}
+		backstage.Of(task).Park("real I/O", left)
 	}
 	if panicked != nil {
 		panic(panicked)

@@ -2,6 +2,7 @@ package actors_test
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -73,4 +74,28 @@ func TestDispatchFromAnotherGoroutine(t *testing.T) {
 		}
 	}()
 	outcome{output: slices.Collect(r.Output()), err: r.Err()}.want(t, nil, "a", "b")
+}
+
+func TestAwaitEndsAtTheDeadline(t *testing.T) {
+	for _, realtime := range []bool{false, true} {
+		cancelled := make(chan struct{})
+		r := actors.Run(func(out actors.Handle[error]) actors.Actor[int] {
+			return actors.Async("caller", func(ctx *actors.Context[int], inbox *actors.Inbox[int]) {
+				defer inbox.Task().Deadline(time.Millisecond)()
+				_, err := actors.Await(inbox.Task(), actors.IO[int]{
+					Real: func(ctx context.Context) (int, error) { <-ctx.Done(); close(cancelled); return 1, nil },
+					Stub: func() (int, error) { panic("it was called") }, Latency: time.Hour,
+				})
+				out.Send(ctx, err)
+			})
+		}, actors.Options{}, sim.Config{Realtime: realtime})
+		if got := slices.Collect(r.Output()); len(got) != 1 || !errors.Is(got[0], sim.ErrTimeout) || r.Err() != nil {
+			t.Errorf("in real time %v: got %v, %v", realtime, got, r.Err())
+		}
+		if realtime {
+			<-cancelled
+		} else if now := r.Loop().Now(); now != time.Millisecond {
+			t.Errorf("it ended at %v", now)
+		}
+	}
 }

@@ -154,7 +154,7 @@ func TestCrashInsideAStalledHandler(t *testing.T) {
 		if err := loop.Run(until); err != nil {
 			t.Fatal(err)
 		}
-		net.Host("node-0").Crash()
+		net.Crash("node-0")
 	}
 	equal(t, log, "left at 1s", "synced", "left at 1m1s")
 }

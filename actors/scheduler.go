@@ -112,7 +112,8 @@ func (s *scheduler) admit(source Ref, target *cell, message any) bool {
 // Output yields what actors send to the output, blocking the given task of the
 // node in between. It ends when the scheduler has stopped and nothing is left.
 // Each message goes to one reader.
-func (s *Scheduler[In, Out]) Output(reader *sim.Task) iter.Seq[Out] {
+func (s *Scheduler[In, Out]) Output(t sim.Waiter) iter.Seq[Out] {
+	reader := taskOf(t)
 	return outputOf[Out](s.core, func() {
 		s.core.readers = append(s.core.readers, reader)
 		backstage.Of(reader).Park("output from the actors", sim.Forever)

@@ -11,6 +11,8 @@ import (
 )
 
 // A Kind is what an [Entry] does. It is also the Fault of the events it causes.
+// Beyond the kinds, that may be "settle", or for a lost message "down", "oversize"
+// or "congestion".
 type Kind string
 
 // Faults of messages, which Match picks: the Nth alone, or else all of them

@@ -65,7 +65,7 @@ func (in *injector) awaitCue(index, turn, nth int) {
 			case Peer:
 				*id = cue.peer
 			}
-			if in.net.Host(*id) == nil {
+			if backstage.Of(in.net).Host(*id) == nil {
 				return // a corrupted message can name any sender
 			}
 		}

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -43,20 +44,24 @@ type injector struct {
 	ledger
 }
 
-// Inject sets a plan going on a network that has all its nodes and has not yet
-// run. A network takes one plan. The caller starts each node that no [Join] entry names.
+// Inject sets a plan going on a network that has all its nodes. The plan's times
+// count from this call, and a network takes only one. The caller starts each
+// node that no [Join] entry names.
 func Inject(net *network.Network, plan Plan) (*Injector, error) {
 	if err := plan.validate(); err != nil {
 		return nil, err
 	}
+	if backstage.Of(net).HasInjector() {
+		return nil, errors.New("the network has a plan of faults already")
+	}
 	public := new(Injector)
-	in := backstage.Of(public)
+	in := backstage.Of(&public.injectorDoor)
 	*in = injector{net: net, loop: backstage.Of(net).Loop(), plan: plan, source: draw.Name("faults")}
 	in.key = draw.Key(in.loop.NewRand("faults").Uint64())
 	in.fired = make([]bool, len(plan.Entries))
 	for index, e := range plan.Entries {
 		for _, id := range e.nodeFields() {
-			if *id != Self && *id != Peer && net.Host(*id) == nil {
+			if *id != Self && *id != Peer && backstage.Of(net).Host(*id) == nil {
 				return nil, fmt.Errorf("fault entry %d (%s) names %s, but there is no such node", index+1, e.Kind, *id)
 			}
 		}
@@ -64,7 +69,7 @@ func Inject(net *network.Network, plan Plan) (*Injector, error) {
 	}
 	for _, link := range plan.Links {
 		for _, id := range [...]network.NodeID{link.From, link.To} {
-			if id != "" && net.Host(id) == nil {
+			if id != "" && backstage.Of(net).Host(id) == nil {
 				return nil, fmt.Errorf("a link names %s, but there is no such node", id)
 			}
 		}

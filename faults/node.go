@@ -78,7 +78,7 @@ func (in *injector) crash(f *firing) {
 	in.nodeEvent(Crash, f.Node)
 	h := in.host(f.Node)
 	h.outage = f
-	in.net.Host(f.Node).Crash()
+	in.net.Crash(f.Node)
 	in.begin(f, func() {
 		h.outage = nil
 		in.start(f.Node, Restart)
@@ -93,7 +93,7 @@ func (in *injector) start(id network.NodeID, why Kind) {
 }
 
 func (in *injector) skew(f *firing) {
-	machine := in.net.Host(f.Node)
+	machine := backstage.Of(in.net).Host(f.Node)
 	announceEnd := in.announce(f, f.Node, "", fmt.Appendf(nil, `{"jump":%d,"drift":%d}`, f.By, f.Drift))
 	h := in.host(f.Node)
 	adjust := func(jump time.Duration, drifts []*firing) {

@@ -80,3 +80,13 @@ func TestFaultsThatPileUpEndTheRun(t *testing.T) {
 		t.Errorf("error %v, verdict %s: %s", err, r.Verdict, r.Message)
 	}
 }
+
+func TestANetworkTakesOnePlan(t *testing.T) {
+	loop := sim.New(sim.Config{})
+	defer loop.Close()
+	net := network.New(loop, network.Config{})
+	_, first := faults.Inject(net, faults.Plan{})
+	if _, second := faults.Inject(net, faults.Plan{}); first != nil || second == nil {
+		t.Errorf("got %v, and then %v", first, second)
+	}
+}

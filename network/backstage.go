@@ -18,12 +18,9 @@ type (
 func (c controls) Loop() *sim.Loop { return c.net.loop }
 
 // SetInjector puts the network's packets in the injector's hands.
-func (c controls) SetInjector(injector transit.Injector[NodeID]) {
-	c.net.injector = injector
-	for _, f := range c.net.flows {
-		f.notes = transit.Notes{}
-	}
-}
+func (c controls) SetInjector(injector transit.Injector[NodeID]) { c.net.injector = injector }
+
+func (c controls) HasInjector() bool { return c.net.injector != flawless{} }
 
 // flawless is the injector of a network that has been given none.
 type flawless struct{}
@@ -38,11 +35,19 @@ func (c controls) AddClient(id NodeID, program func(*Node)) error {
 	return c.net.add(&site{id: id, program: program, client: true})
 }
 
+// Host returns the machine of a node, or nil if there is no such node.
+func (c controls) Host(id NodeID) *sim.Host {
+	if s := c.net.sites[id]; s != nil {
+		return s.host
+	}
+	return nil
+}
+
 // IsMember reports whether id is a node that is not a client.
 func (c controls) IsMember(id NodeID) bool { return c.net.isMember(id) }
 
 // Exposed returns what the node gave to [Node.Expose].
-func (controls) Exposed(n *Node) any { return n.state }
+func (controls) Exposed(n *Node) []any { return n.states }
 
 // Feed gives input to a node. If the node is down, has no handler for the name,
 // or cannot decode the value, that is an error event.

@@ -60,7 +60,7 @@ func TestContractACrashFreesBlockedGoroutines(t *testing.T) {
 		r := m.start(t, network.Config{Queues: network.Queues{Out: 1, Policy: network.Block, Timeout: time.Hour, OutService: sim.Forever}})
 		port := r.port(node0)
 		r.burst((*network.Node).SendMessage, 1)
-		backstage.Of(r.loop).NewTimer(0, r.net.Host(node0).Crash).Reset(5 * time.Millisecond)
+		backstage.Of(r.loop).NewTimer(0, func() { r.net.Crash(node0) }).Reset(5 * time.Millisecond)
 		r.concurrently(3, func(int) { equal(t, "accepted", port.Send(node1, numbered(2)), false) })
 		r.awaitFates(4)
 		equal(t, "errors", r.errors(), slices.Repeat([]string{"node-0 port_closed"}, 3))

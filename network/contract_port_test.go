@@ -195,7 +195,7 @@ func TestContractClosesThePortAtACrash(t *testing.T) {
 	throughEachDoor(t, func(t *testing.T, m mode, send door) {
 		r := m.start(t, network.Config{})
 		dead := r.net.Node(node1)
-		r.net.Host(node1).Crash()
+		r.net.Crash(node1)
 		equal(t, "accepted from a dead node", send(dead, network.Message{Sender: node1, Receiver: node0, Type: "X"}), false)
 		equal(t, "accepted for a dead node", r.burst(send, 1), []bool{true})
 		r.awaitFates(2)

@@ -73,6 +73,7 @@ func TestContractQueuesHold1024AndDropTheNewestByDefault(t *testing.T) {
 
 		// In small bursts, which the kernel's own buffer is sure to hold.
 		r = m.start(t, network.Config{})
+		r.inject(faults.Entry{Kind: faults.Corrupt, Match: faults.Match{Type: "LAST"}})
 		backstage.Of(r.net.Node(node1)).Pause()
 		for burst := range 16 {
 			r.burst((*network.Node).SendMessage, 64)
@@ -84,11 +85,9 @@ func TestContractQueuesHold1024AndDropTheNewestByDefault(t *testing.T) {
 	})
 }
 
-// arriveAfterAllElse waits until node-1 has queued all that node-0 has sent. An
-// undecodable message makes an error without joining the queue.
+// arriveAfterAllElse waits until node-1 has queued all that node-0 has sent. A
+// LAST, which the caller has had corrupted, makes an error without joining the queue.
 func (r *rig) arriveAfterAllElse(errors int) {
-	r.inject(faults.Entry{Kind: faults.Corrupt, Match: faults.Match{Type: "LAST"}})
-	r.pass(time.Microsecond)
 	r.on(node0, func(n *network.Node) { n.Send(node1, "LAST", nil) })
 	r.awaitFates(errors)
 }

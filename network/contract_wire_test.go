@@ -2,6 +2,7 @@ package network_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"testing"
 
@@ -107,5 +108,22 @@ func TestContractDropsInvalidDatagramsAndGoesOn(t *testing.T) {
 				equal(t, "delivered", r.numbers(node0), []int{2})
 			})
 		}
+	})
+}
+
+func TestEventsKeepTheirBytesWhenPacketsAreUsedAgain(t *testing.T) {
+	throughEachDoor(t, func(t *testing.T, m mode, send door) {
+		r, seq := m.start(t, network.Config{}), int64(0)
+		for number := range 2 {
+			message := numbered(number)
+			message.Seq, seq = &seq, int64(number)
+			r.on(node0, func(n *network.Node) { send(n, message) })
+			r.awaitFates(number + 1)
+		}
+		var got []string
+		for _, e := range r.events {
+			got = append(got, fmt.Sprintf("%s %s %d", e.Node, e.Payload, *e.Seq))
+		}
+		equal(t, "events", got, []string{"node-0 0 0", "node-1 0 0", "node-0 1 1", "node-1 1 1"})
 	})
 }

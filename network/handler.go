@@ -26,7 +26,8 @@ type rawRoute struct {
 }
 
 // On sets the handler for one type of message, with its payload decoded into a
-// T as encoding/json would. A payload that does not fit is an error event.
+// T as encoding/json would. A payload that does not fit is an error event. A
+// second handler for one type is a panic.
 //
 // If *T has a method ParseJSON(data []byte) error, that decodes instead. It is
 // given valid JSON other than null, and must not keep data.

@@ -8,7 +8,10 @@ import (
 )
 
 // MaxMessageSize is the limit on an encoded message, envelope included.
-const MaxMessageSize = wire.MaxSize
+const MaxMessageSize = 65507
+
+// This does not compile if the codec has another limit.
+var _ = [1]int{}[MaxMessageSize-wire.MaxSize]
 
 // A Message is what a port sends and receives. A handler may keep one: its
 // bytes never change.

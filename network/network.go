@@ -61,7 +61,7 @@ func New(loop *sim.Loop, config Config) *Network {
 		flows:    map[flowKey]*flow{},
 		sites:    map[NodeID]*site{},
 	}
-	backstage.Of(net).net = net
+	backstage.Of(&net.networkDoor).net = net
 	if config.Queues.Policy == Block {
 		backstage.Of(loop).EnableInside() // for Port.awaitRoom
 	}
@@ -122,12 +122,11 @@ func (net *Network) Node(id NodeID) *Node {
 	return nil
 }
 
-// Host returns the machine of a node, or nil if there is no such node.
-func (net *Network) Host(id NodeID) *sim.Host {
+// Crash ends the present life of a node, if it has one, as sim.Host.Crash does.
+func (net *Network) Crash(id NodeID) {
 	if s := net.sites[id]; s != nil {
-		return s.host
+		s.host.Crash()
 	}
-	return nil
 }
 
 func (net *Network) isMember(id NodeID) bool {
@@ -135,7 +134,7 @@ func (net *Network) isMember(id NodeID) bool {
 	return s != nil && !s.client
 }
 
-// Members returns all nodes but the clients, in order.
+// Members returns all nodes but a scenario's clients, in order.
 func (net *Network) Members() []NodeID {
 	if !net.sorted {
 		net.members, net.sorted = sortedSet(net.members), true

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/simrun/simrun/internal/backstage"
@@ -21,7 +22,7 @@ type Node struct {
 	in       inbox
 	site     *site
 	inputs   map[string]func([]byte) error
-	state    any
+	states   []any
 	conn     Conn
 	port     Port
 }
@@ -77,5 +78,9 @@ func (n *Node) Unusual(name string) bool {
 	return n.Alive() && n.net.injector.Unusual(n.ID(), name)
 }
 
-// Expose shows the node's live state to invariants, for this life.
-func (n *Node) Expose(state any) { n.state = state }
+// Expose shows the node's live state to invariants, for this life. It takes the
+// place of an earlier state of the same type.
+func (n *Node) Expose(state any) {
+	n.states = slices.DeleteFunc(n.states, func(old any) bool { return reflect.TypeOf(old) == reflect.TypeOf(state) })
+	n.states = append(n.states, state)
+}

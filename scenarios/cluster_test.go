@@ -117,6 +117,21 @@ func TestValuesOfParams(t *testing.T) {
 	}
 }
 
+func TestParamsTakeAnyNumberWithinTheirBounds(t *testing.T) {
+	var got string
+	s := declaring(func(c *scenarios.Cluster) {
+		c.StartAll(doNothing)
+		got = fmt.Sprint(
+			scenarios.Param[float64]{Name: "phi", Default: 8, Max: 16}.Get(c),
+			scenarios.Param[int]{Name: "limit", Default: -1}.Get(c),
+			scenarios.Param[time.Duration]{Name: "skew", Min: -time.Second}.Get(c))
+	})
+	s.Params = map[string]string{"phi": "12.5", "limit": "-1", "skew": "-20ms"}
+	if _, err := s.Describe(); err != nil || got != "12.5 -1 -20ms" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestDescribeListsWhatWasDeclared(t *testing.T) {
 	s := declaring(func(c *scenarios.Cluster) {
 		retry := scenarios.Param[time.Duration]{Name: "retry", Default: time.Microsecond, Search: []time.Duration{time.Second}}

@@ -63,7 +63,7 @@ func (n *realNode) vet(settings environ.Settings) error {
 		return fmt.Errorf("NODE_ID: the scenario has no %s%s", n.id, literal.Suggest(string(n.id), all))
 	}
 	for _, id := range sortedIDs(settings.Peers) {
-		if n.net.Host(id) == nil {
+		if backstage.Of(n.net).Host(id) == nil {
 			n.options.Warn(fmt.Sprintf("PEERS names %s, which the scenario does not have", id))
 		}
 	}
@@ -82,7 +82,7 @@ func (n *realNode) start() (incarnation int, err error) {
 	incarnation = 1
 	if n.dir == "" {
 		n.warnOfNoDisk()
-	} else if err = backstage.Of(n.net.Host(n.id)).KeepDiskIn(n.dir); err == nil {
+	} else if err = backstage.Of(backstage.Of(n.net).Host(n.id)).KeepDiskIn(n.dir); err == nil {
 		incarnation, err = nextIncarnation(n.dir)
 	}
 	if err != nil {

@@ -2,7 +2,9 @@ package scenarios
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/simrun/simrun/actors"
 	"github.com/simrun/simrun/internal/transcript"
 	"github.com/simrun/simrun/network"
 	"github.com/simrun/simrun/sim"
@@ -10,12 +12,22 @@ import (
 
 // noteMisuse keeps the first error that points to a slip in the program.
 func (r *run) noteMisuse(e sim.Event) {
-	switch e.Reason {
-	case network.ReasonNoHandler, network.ReasonBadPayload, network.ReasonEncodeFailed,
-		network.ReasonInvalidMessage, network.ReasonWrongSender, network.ReasonUnknownReceiver, network.ReasonTooLarge:
-		// Input for a node that is down has no handler either, but no type.
-		if r.misuse == "" && (e.MessageType != "" || e.Reason != network.ReasonNoHandler) {
-			r.misuse = fmt.Sprintf("at %s, %s: %s", transcript.Seconds(e.Time), transcript.Text(e), transcript.Safe(transcript.Clip(e.Detail)))
+	if r.misuse == "" && r.isMisuse(e) {
+		r.misuse = fmt.Sprintf("at %s, %s", transcript.Seconds(e.Time), transcript.Text(e))
+		if e.Detail != "" {
+			r.misuse += ": " + transcript.Safe(transcript.Clip(e.Detail))
 		}
 	}
+}
+
+func (r *run) isMisuse(e sim.Event) bool {
+	switch e.Reason {
+	case network.ReasonNoHandler:
+		// Input may come while a node is down, and a caller before there is a broker.
+		return r.net.Node(network.NodeID(e.Node)) != nil && !strings.HasPrefix(e.MessageType, "mq.")
+	case network.ReasonBadPayload, network.ReasonEncodeFailed, network.ReasonInvalidMessage, network.ReasonWrongSender,
+		network.ReasonUnknownReceiver, network.ReasonTooLarge, actors.ReasonUnpublished:
+		return true
+	}
+	return false
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/simrun/simrun/internal/literal"
 )
 
-// ParamType is what a [Param] can hold. A float64 is a probability.
+// ParamType is what a [Param] can hold. A float64 may also be written as a
+// percentage; for a probability, set Max to 1.
 type ParamType interface {
 	bool | int | float64 | string | time.Duration
 }
@@ -19,7 +20,8 @@ type ParamType interface {
 type Param[T ParamType] struct {
 	Name, Help string
 	Default    T
-	// Min and Max bound a number or a duration. A zero Max sets no bound.
+	// Min and Max bound a number or a duration. A zero Max sets no bound, and
+	// Default is always allowed.
 	Min, Max T
 	// Choices, if set, lists what a string may be besides Default.
 	Choices []T
@@ -69,6 +71,9 @@ func (p Param[T]) info() ParamInfo {
 }
 
 func (p Param[T]) parse(text string) (value T, err error) {
+	if text == formatParam(p.Default) {
+		return p.Default, nil
+	}
 	switch v := any(&value).(type) {
 	case *bool:
 		*v, err = literal.Bool(text)
@@ -81,11 +86,11 @@ func (p Param[T]) parse(text string) (value T, err error) {
 		wide, err = literal.Int(text, int64(any(p.Min).(int)), most)
 		*v = int(wide)
 	case *float64:
-		if *v, err = literal.Chance(text); err == nil {
+		if *v, err = literal.Real(text); err == nil {
 			err = within(*v, any(p.Min).(float64), any(p.Max).(float64))
 		}
 	case *time.Duration:
-		if *v, err = literal.Duration(text); err == nil {
+		if *v, err = literal.SignedDuration(text); err == nil {
 			err = within(*v, any(p.Min).(time.Duration), any(p.Max).(time.Duration))
 		}
 	case *string:

@@ -66,6 +66,9 @@ func (r Result) Warnings() (warnings []string) {
 	if r.Verdict == Pass && r.Misuse != "" {
 		warnings = append(warnings, r.Misuse)
 	}
+	if r.Verdict == Pass && r.Time == 0 {
+		warnings = append(warnings, "the duration is 0, so no time passed")
+	}
 	const most = 20
 	for _, e := range r.idle[:min(len(r.idle), most)] {
 		warnings = append(warnings, "this entry matched nothing: "+formatEntry(*e))

@@ -42,7 +42,8 @@ type Scenario struct {
 	Seed   uint64
 
 	// Faults act for Duration. If Settle is not zero, they then all heal and that
-	// much more time passes. Eventually-properties are judged at the very end.
+	// much more time passes. Eventually-properties are judged at the very end. A
+	// Duration of zero is just that; [New] sets the usual one.
 	Duration, Settle time.Duration
 	// Nodes is the size of the cluster. Zero means 5, and lets a search choose.
 	Nodes    int

@@ -114,6 +114,9 @@ func (c processControls) InitTimer(t *Timer, source draw.Key, owner firer) {
 	*t = Timer{loop: c.process.loop, process: c.process, source: source, owner: owner}
 }
 
+// TaskOf returns the task that a waiter is, or embeds.
+func (processControls) TaskOf(w Waiter) *Task { return w.task() }
+
 // Running reports whether the code that runs now is the process's own.
 func (c processControls) Running() bool { return c.process.loop.current == c.process }
 
@@ -138,3 +141,11 @@ func (c taskControls) Park(waitsFor string, timeout time.Duration) (woken bool) 
 // Wake makes a parked task go on, after the present callback. It does nothing
 // to a task that is not parked, so check a condition before each Park.
 func (c taskControls) Wake() { c.task.wake() }
+
+// TimeLeft returns how long it is until the task's deadline, or [Forever].
+func (c taskControls) TimeLeft() time.Duration {
+	if c.task.deadline == Forever {
+		return Forever
+	}
+	return max(c.task.deadline-c.task.process.Uptime(), 0)
+}

@@ -1,4 +1,4 @@
-// Package sim is the engine: a clock, a heap of timers, seeded randomness,
+// Package sim is the engine: a clock, timers, seeded randomness,
 // blocking tasks, a disk for each host, and a stream of events with a running
 // hash.
 //

@@ -64,7 +64,7 @@ type Loop struct {
 // New returns a loop at time zero. Call [Loop.Close] when done with it.
 func New(config Config) *Loop {
 	l := &Loop{seed: draw.Key(0).With(config.Seed), agenda: newAgenda(), sweepAt: firstSweep, disks: plainDisks{}}
-	backstage.Of(l).loop = l
+	backstage.Of(&l.loopDoor).loop = l
 	l.orderKey = l.seed.Named("order")
 	l.maxSteps = cmp.Or(config.MaxSteps, defaultMaxSteps)
 	if config.Realtime {
@@ -92,7 +92,8 @@ func (l *Loop) Run(until time.Duration) error {
 }
 
 // Stop makes the present or next call of Run return after the callback under
-// way. Any goroutine may call it.
+// way. Any goroutine may call it. In a scenario, that cuts its duration short,
+// or its settle; the properties are judged wherever the run then ends.
 func (l *Loop) Stop() {
 	l.stopping.Store(true)
 	l.posts.signal()
@@ -109,6 +110,9 @@ func (l *Loop) fail(err error) {
 func (l *Loop) Close() {
 	if l.closed {
 		return
+	}
+	if l.running != nil {
+		panic("sim: Close called from a callback")
 	}
 	l.closed = true
 	l.posts.close()

@@ -61,7 +61,7 @@ func (p *Process) Emit(e Event) {
 
 // Mark tells the world that something happened here, such as "elected". Marks
 // feed properties, fault triggers, the search and the report. The value must
-// have a JSON form.
+// have a JSON form, which an error or a struct of only unexported fields has not.
 func (p *Process) Mark(name string, value any) {
 	text, err := payload.Append(make([]byte, 0, 64), value)
 	if err != nil {

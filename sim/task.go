@@ -30,7 +30,7 @@ type Task struct {
 // Go starts a task, which first runs after the present callback.
 func (p *Process) Go(name string, body func(*Task)) *Task {
 	t := &Task{process: p, name: name, done: p.dead, deadline: Forever}
-	backstage.Of(t).task = t
+	backstage.Of(&t.taskDoor).task = t
 	if p.dead {
 		return t
 	}
@@ -59,7 +59,12 @@ func (p *Process) Go(name string, body func(*Task)) *Task {
 func (t *Task) Name() string { return t.name }
 
 // Process returns the process that the task belongs to.
-func (t *Task) Process() *Process { return t.process }
+func (t *Task) Process() *Process {
+	if t == nil {
+		panic("sim: a call that blocks needs a task, and a handler or timer is none; start one with Go")
+	}
+	return t.process
+}
 
 // Done reports whether the task has ended.
 func (t *Task) Done() bool { return t.done }

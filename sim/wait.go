@@ -76,7 +76,7 @@ func (t *Task) Deadline(d time.Duration) (lift func()) {
 // of the first that does. It goes on holding until the task next blocks. At the
 // task's [Task.Deadline], Wait returns -1 and an error that wraps [ErrTimeout].
 func (t *Task) Wait(conditions ...Condition) (int, error) {
-	if !t.process.dead {
+	if !t.Process().dead {
 		t.process.step() // or a loop around a closed channel would never end
 	}
 	if index := t.waitUntil(t.deadline, conditions); index >= 0 {

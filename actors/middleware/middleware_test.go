@@ -79,6 +79,7 @@ func TestRestart(t *testing.T) {
 		{middleware.RestartOptions{Max: 1}, "fail a fail b", "a1", errBroken},
 		{middleware.RestartOptions{Max: 1}, "fail a panic b", "a1", sim.ErrPanic},
 		{middleware.RestartOptions{Max: 1}, "fail sleep fail a quit", "a1", nil},
+		{middleware.RestartOptions{Max: -1}, "fail fail fail fail fail a quit", "a1", nil},
 		{middleware.RestartOptions{If: onlyPanics}, "panic a fail b", "a1", errBroken},
 	} {
 		got, _, err := run(0, counter, middleware.Restart(test.options), strings.Fields(test.inputs)...)

@@ -2,6 +2,7 @@ package middleware
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	"github.com/simrun/simrun/actors"
@@ -10,7 +11,8 @@ import (
 // RestartOptions say when [Restart] acts and when it gives up.
 type RestartOptions struct {
 	// Max is how often one actor is restarted in any stretch of Within. The next
-	// failure takes effect. The defaults are 3 and one minute.
+	// failure takes effect. The defaults are 3 and one minute. A negative Max
+	// sets no limit.
 	Max    int
 	Within time.Duration
 	// Backoff is the wait before a restart. The default is none.
@@ -24,6 +26,9 @@ type RestartOptions struct {
 // spawned live on.
 func Restart(options RestartOptions) actors.Middleware {
 	limit, within := cmp.Or(options.Max, 3), cmp.Or(options.Within, time.Minute)
+	if limit < 0 {
+		limit = math.MaxInt
+	}
 	return func(next nextHandle) stage {
 		return actors.Sync("restart", func(ctx *stageContext) func(actors.Command) {
 			recent := map[actors.Ref]int{}

@@ -4,6 +4,7 @@ package literal
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -70,6 +71,16 @@ func ratio(text string) (*big.Rat, bool) {
 		n.Quo(n, big.NewRat(100, 1))
 	}
 	return n, ok
+}
+
+// Real reads any finite number: 1.5 or 150%.
+func Real(text string) (float64, error) {
+	if n, ok := ratio(text); ok {
+		if value, _ := n.Float64(); !math.IsInf(value, 0) {
+			return value, nil
+		}
+	}
+	return 0, fmt.Errorf("%s is not a number, which is written like 1.5 or 10%%", Quote(text))
 }
 
 // Chance reads a probability: 0.1 or 10%.

@@ -21,7 +21,7 @@ type parser interface{ ParseJSON(data []byte) error }
 var errNotJSON = errors.New("AppendJSON wrote something that is not one JSON value")
 
 // Append appends the JSON form of v to dst. With an error it returns dst as it was.
-// Unlike encoding/json, it refuses a struct whose fields are all unexported.
+// Unlike encoding/json, it refuses a value that holds a struct whose fields are all unexported.
 func Append(dst []byte, v any) ([]byte, error) {
 	if own, ok := v.(appender); ok && !isNilPointer(v) {
 		out := own.AppendJSON(dst)
@@ -30,13 +30,16 @@ func Append(dst []byte, v any) ([]byte, error) {
 		}
 		return out, nil
 	}
-	if v == nil || isPlain(reflect.TypeOf(v)) {
+	if v == nil {
+		return append(dst, "null"...), nil
+	}
+	switch t := reflect.TypeOf(v); verdictOn(t) {
+	case lossy:
+		return dst, fmt.Errorf("%v has no exported field, so JSON would lose all of it", hiddenPart(t, map[reflect.Type]bool{}))
+	case plain:
 		if out, err := quick.Append(dst, v, quick.EscapeHTML|quick.SortMapKeys); err == nil {
 			return out, nil
 		}
-	}
-	if t := reflect.TypeOf(v); hidesAll(t) {
-		return dst, fmt.Errorf("%v has no exported field, so JSON would lose all of it", t)
 	}
 	text, err := json.Marshal(v)
 	return append(dst, text...), err
@@ -56,7 +59,7 @@ func Parse[T any](data []byte, v *T) error {
 	if own, ok := any(v).(parser); ok {
 		return own.ParseJSON(data)
 	}
-	if isPlain(reflect.TypeFor[T]()) && !hasLongNumber(data) {
+	if verdictOn(reflect.TypeFor[T]()) == plain && !hasLongNumber(data) {
 		if quick.Unmarshal(data, v) == nil {
 			return nil
 		}

@@ -13,7 +13,7 @@ func TestValuesWithNoJSONForm(t *testing.T) {
 	ring.Next, table["self"], list[0] = ring, table, list
 	for name, value := range map[string]any{
 		"a cycle of pointers": ring, "a cycle of maps": table, "a cycle of slices": list,
-		"only unexported fields": struct{ term int }{1}, "an error": errors.New("lost"),
+		"only unexported fields": struct{ term int }{1}, "such a struct within": struct{ Log []struct{ term int } }{}, "an error": errors.New("lost"),
 		"a channel": make(chan int), "a function": struct{ F func() }{}, "a complex number": 1i, "a struct as a key": map[token]int{{}: 1},
 	} {
 		if got, err := Append([]byte("head"), value); err == nil || string(got) != "head" {

@@ -11,29 +11,45 @@ import (
 	"time"
 )
 
-// verdicts remembers what judge said: each slot is the address of a type, with
-// the answer in its lowest bit. These are facts about types, so no run can tell
-// that they are kept. A map would cost a tenth of a message's time.
+// A verdict says how the values of a type are encoded.
+type verdict uintptr
+
+const (
+	standard    verdict = iota // by encoding/json
+	plain                      // by the quick library, which treats it the same
+	lossy                      // not at all: see hiddenPart
+	verdictBits = 3
+)
+
+// verdicts remembers them: each slot is the address of a type, with its verdict
+// in the lowest bits. These are facts about types, so no run can tell that they
+// are kept. A map would cost a tenth of a message's time.
 var verdicts [4096]atomic.Uintptr
 
-// isPlain reports whether the quick library treats a type as encoding/json does.
-func isPlain(t reflect.Type) bool {
+func verdictOn(t reflect.Type) verdict {
 	const probes = 16
 	address := reflect.ValueOf(t).Pointer()
 	for i := range uintptr(probes) {
 		slot := &verdicts[(address/32+i)%uintptr(len(verdicts))]
-		switch verdict := slot.Load(); {
-		case verdict&^1 == address:
-			return verdict&1 == 1
-		case verdict == 0 && judge(t, nil):
-			slot.Store(address | 1)
-			return true
-		case verdict == 0:
-			slot.Store(address)
-			return false
+		if kept := slot.Load(); kept&^verdictBits == address {
+			return verdict(kept & verdictBits)
+		} else if kept == 0 {
+			v := newVerdict(t)
+			slot.Store(address | uintptr(v))
+			return v
 		}
 	}
-	return judge(t, nil)
+	return newVerdict(t)
+}
+
+func newVerdict(t reflect.Type) verdict {
+	switch {
+	case hiddenPart(t, map[reflect.Type]bool{}) != nil:
+		return lossy
+	case judge(t, nil):
+		return plain
+	}
+	return standard
 }
 
 // judge allows only what is known to be safe. Beyond that, the quick library
@@ -48,7 +64,7 @@ func judge(t reflect.Type, enclosing []reflect.Type) bool {
 	case reflect.TypeFor[time.Duration](), reflect.TypeFor[json.Number](), reflect.TypeFor[map[string][]string]():
 		return false
 	}
-	if hasOwnForm(t) || hidesAll(t) || slices.Contains(enclosing, t) {
+	if hasOwnForm(t) || slices.Contains(enclosing, t) {
 		return false
 	}
 	enclosing = append(enclosing, t)
@@ -72,23 +88,6 @@ func hasOwnForm(t reflect.Type) bool {
 		reflect.TypeFor[json.Marshaler](), reflect.TypeFor[json.Unmarshaler](),
 		reflect.TypeFor[encoding.TextMarshaler](), reflect.TypeFor[encoding.TextUnmarshaler](),
 	}, reflect.PointerTo(t).Implements)
-}
-
-// hidesAll reports whether t is, or points to, a struct that holds something and
-// that JSON would write as {}.
-func hidesAll(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if t.Kind() != reflect.Struct || t.Size() == 0 {
-		return false
-	}
-	for field := range t.Fields() {
-		if field.IsExported() || field.Anonymous {
-			return false
-		}
-	}
-	return !hasOwnForm(t)
 }
 
 var plainName = regexp.MustCompile(`^\w[\w-]*$`)

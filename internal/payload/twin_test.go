@@ -50,10 +50,10 @@ func TestAgreesWithEncodingJSON(t *testing.T) {
 	holdToTwin[any](t, other)
 }
 
-func holdToTwin[T any](t *testing.T, plain bool) {
+func holdToTwin[T any](t *testing.T, wantPlain bool) {
 	t.Run(reflect.TypeFor[T]().String(), func(t *testing.T) {
 		rounds := 100
-		if plain {
+		if wantPlain {
 			rounds = 1000
 		}
 		g := generator{rand.New(rand.NewPCG(3, 4))}
@@ -70,8 +70,8 @@ func holdToTwin[T any](t *testing.T, plain bool) {
 				parseBothWays[T](t, g.respell(want))
 			}
 		}
-		if got := isPlain(reflect.TypeFor[T]()); got != plain {
-			t.Errorf("isPlain = %v", got)
+		if got := verdictOn(reflect.TypeFor[T]()); (got == plain) != wantPlain {
+			t.Errorf("the verdict is %v", got)
 		}
 	})
 }

@@ -35,7 +35,7 @@ func Invoke[I any](client *network.Node, op int64, input I) {
 
 // Return records, as the mark "return", the answer to an operation. One that
 // never returns has an unknown outcome: it may take effect at any later time,
-// or never.
+// or never. An answer to no open operation is ignored.
 func Return[O any](client *network.Node, op int64, output O) {
 	client.Mark(returnMark, response[O]{op, output})
 }
@@ -101,4 +101,12 @@ func historyBefore[I, O any](culprit *operation[I, O], ops []*operation[I, O]) s
 func asJSON[T any](value T) string {
 	text, _ := json.Marshal(value) // it came from JSON, so it has a JSON form
 	return string(text)
+}
+
+// clashHint points to the likely cause when a mark of the clients' does not decode.
+func clashHint(mark string) string {
+	if mark != invokeMark && mark != returnMark && mark != "timeout" {
+		return ""
+	}
+	return "; clients make marks of that name, all of one type, so give any other a name of its own"
 }

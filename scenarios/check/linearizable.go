@@ -24,7 +24,8 @@ type Model[S comparable, I any, O comparable] struct {
 	ReadOnly func(input I) bool
 	// Shows, if set, reports whether an answer could be a sign that an operation
 	// took effect. An unanswered one that no answer shows is left out. It must
-	// never be false of an answer that the operation can have changed.
+	// never be false of an answer that the operation can have changed. If you
+	// give a ready model another Step, see that this and ReadOnly still hold.
 	Shows func(answer O, input I) bool
 	// Budget is the most steps to try for one key before the verdict is unknown.
 	// It counts steps, not time, so the verdict replays. The default is 1,000,000.

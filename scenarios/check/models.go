@@ -1,6 +1,9 @@
 package check
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // A RegisterOp reads a register, or writes Value to it.
 type RegisterOp[T comparable] struct {
@@ -49,8 +52,10 @@ func KeyValue() Model[string, KeyValueOp, string] {
 				return op.Value, ""
 			case Append:
 				return value + op.Value, ""
+			case Get:
+				return value, value
 			}
-			return value, value
+			panic(fmt.Sprintf("check: KeyValue has no verb %q", op.Verb))
 		},
 		Key:      func(op KeyValueOp) string { return op.Key },
 		ReadOnly: func(op KeyValueOp) bool { return op.Verb == Get },

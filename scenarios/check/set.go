@@ -22,7 +22,7 @@ type setDoor = backstage.Door[judge]
 // A Scope is a *[Set], or a type that embeds one such as *scenarios.Cluster.
 type Scope interface{ judge() *judge }
 
-func (s *Set) judge() *judge { return backstage.Of(s) }
+func (s *Set) judge() *judge { return backstage.Of(&s.setDoor) }
 
 // A Kind says how a [Property] is judged.
 type Kind string
@@ -97,7 +97,7 @@ func OnMark[T any](scope Scope, mark string, observe func(Mark[T])) {
 		var zero T
 		*scratch = zero
 		if err := payload.Parse(e.Value, scratch); err != nil {
-			j.violate(marksDecode, fmt.Errorf("the value of %s's mark %q does not fit %T: %w", e.Node, mark, zero, err))
+			j.violate(marksDecode, fmt.Errorf("the value of %s's mark %q does not fit %T: %w%s", e.Node, mark, zero, err, clashHint(mark)))
 			return
 		}
 		observe(Mark[T]{network.NodeID(e.Node), e.Time, *scratch})
@@ -134,12 +134,14 @@ func Invariant[S any](scope Scope, name string, broken func(states iter.Seq2[net
 		}
 		for _, id := range members {
 			if n := j.net.Node(id); n != nil && !backstage.Of(n).Stalled() {
-				exposed := backstage.Of(j.net).Exposed(n)
-				state, ok := exposed.(S)
-				if fitted = fitted || ok; ok && !yield(id, state) {
-					return
-				} else if !fitted && misfit == nil {
-					misfit = exposed
+				for _, exposed := range backstage.Of(j.net).Exposed(n) {
+					if state, ok := exposed.(S); !ok {
+						misfit = exposed
+					} else if fitted = true; yield(id, state) {
+						break
+					} else {
+						return
+					}
 				}
 			}
 		}

@@ -35,6 +35,8 @@ func Search(ctx context.Context, s scenarios.Scenario, options Options) (Summary
 		return Summary{}, fmt.Errorf("there is no shard %d of %d; they count from 0", options.Shard, options.Shards)
 	case !slices.Contains([]Strategy{Aimed, NoMarks, Uniform}, options.Strategy):
 		return Summary{}, fmt.Errorf("unknown strategy %q", options.Strategy)
+	case s.Duration == 0:
+		return Summary{}, errors.New("the duration is 0, which leaves a search no time for faults")
 	case options.Jobs <= 0:
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}

@@ -20,8 +20,8 @@ import (
 	"github.com/simrun/simrun/scenarios/fuzz"
 )
 
-// Options adjust a [Check]. The fields that a scenarios.Scenario also has mean
-// the same as there.
+// Options adjust a [Check]. The fields from Version on are those of a
+// scenarios.Scenario. A saved failure replays with its own values of them.
 type Options struct {
 	// Seeds is how many to try. The default is 100.
 	Seeds uint64
@@ -30,6 +30,9 @@ type Options struct {
 	Jobs int
 	// Dir is where failures are saved. The default is "failures/" and the test's name.
 	Dir string
+	// Algorithm is the name that they are saved under, so that a command line with
+	// an algorithm of that name can run them. The default is the test's name.
+	Algorithm string
 
 	Version int
 	// The defaults are 10 s of faults, and as long again to settle.
@@ -37,6 +40,7 @@ type Options struct {
 	Nodes            int
 	Topology         scenarios.Topology
 	Queues           network.Queues
+	Limits           scenarios.Limits
 	Params           map[string]string
 }
 
@@ -54,10 +58,10 @@ func Check(t testing.TB, build func(*scenarios.Cluster), options ...Options) {
 	}
 	o := append(options[:len(options):len(options)], Options{})[0]
 	c := checker{t: t, run: runOptions(t), dir: cmp.Or(o.Dir, filepath.Join("failures", evidence.FileName(t.Name())))}
-	c.scenario = scenarios.New(scenarios.Algorithm{Name: t.Name(), Build: build})
+	c.scenario = scenarios.New(scenarios.Algorithm{Name: cmp.Or(o.Algorithm, t.Name()), Build: build})
 	s := &c.scenario
 	s.Version, s.Duration, s.Settle = o.Version, cmp.Or(o.Duration, s.Duration), o.Settle
-	s.Nodes, s.Topology, s.Queues, s.Params = o.Nodes, o.Topology, o.Queues, o.Params
+	s.Nodes, s.Topology, s.Queues, s.Limits, s.Params = o.Nodes, o.Topology, o.Queues, o.Limits, o.Params
 
 	seeds, narrowed := fromEnv(t, "SIMRUN_SEEDS", literal.SeedRange)
 	if seed, set := fromEnv(t, "SIMRUN_SEED", literal.Seed); set {
@@ -85,7 +89,7 @@ func (c *checker) replaySaved() bool {
 	c.t.Helper()
 	for _, path := range savedIn(c.t, c.dir) {
 		// Whatever the test was called then, the folder says that it is this one.
-		s, err := scenarios.Load(path, []scenarios.Algorithm{c.scenario.Algorithm}, "algorithm="+strconv.Quote(c.t.Name()))
+		s, err := scenarios.Load(path, []scenarios.Algorithm{c.scenario.Algorithm}, "algorithm="+strconv.Quote(c.scenario.Algorithm.Name))
 		if err != nil {
 			c.t.Fatal(err)
 		}

@@ -58,7 +58,7 @@ func build(c *scenarios.Cluster) {
 		transactions: scenarios.Param[int]{Name: "transactions", Help: "how many to run", Default: 10, Min: 1, Max: 100_000}.Get(c),
 		interval:     scenarios.Param[time.Duration]{Name: "interval", Help: "how often one begins", Default: 200 * time.Millisecond, Min: time.Millisecond}.Get(c),
 		retry:        scenarios.Param[time.Duration]{Name: "retry", Help: "how long a node waits for an answer before it asks again", Default: 100 * time.Millisecond, Min: time.Millisecond}.Get(c),
-		refuse:       scenarios.Param[float64]{Name: "refuse", Help: "the chance that a participant votes no", Default: 0.05}.Get(c),
+		refuse:       scenarios.Param[float64]{Name: "refuse", Help: "the chance that a participant votes no", Default: 0.05, Max: 1}.Get(c),
 		bug:          scenarios.Param[string]{Name: "bug", Help: "a mistake to plant", Choices: []string{"decision-not-logged"}}.Get(c),
 	}
 	c.Marks("voted", "decided", "applied")
