@@ -22,24 +22,27 @@ type tracedSend struct {
 const tracedSendsPerActor = 8
 
 func (s *scheduler) traceLocalSend(command *Command) {
-	loop, target, messageType := backstage.Of(s.node.Loop()), command.Target.cell, reflect.TypeOf(command.Message)
-	if loop.Wants(sim.Command) {
-		s.trace(command)
-		return
-	}
 	backstage.Of(s.node).Step()
+	if loop := backstage.Of(s.node.Loop()); loop.Hash(sim.Command, 0, s.digestOfSend(command)) {
+		e := s.eventOf(command)
+		e.Detail = detailOf(command)
+		loop.Publish(e)
+	}
+}
+
+func (s *scheduler) digestOfSend(command *Command) uint64 {
+	target, messageType := command.Target.cell, reflect.TypeOf(command.Message)
 	for i := range target.sends {
 		if known := &target.sends[i]; known.source == command.Source && known.messageType == messageType {
-			loop.Hash(sim.Command, 0, known.digest)
-			return
+			return known.digest
 		}
 	}
 	if len(target.sends) == tracedSendsPerActor {
 		target.sends = target.sends[:0]
 	}
-	digest := loop.Digest(s.eventOf(command))
+	digest := backstage.Of(s.node.Loop()).Digest(s.eventOf(command))
 	target.sends = append(target.sends, tracedSend{command.Source, messageType, digest})
-	loop.Hash(sim.Command, 0, digest)
+	return digest
 }
 
 func (s *scheduler) trace(command *Command) {
