@@ -11,13 +11,18 @@ import (
 type route struct {
 	messageType string
 	next        *route
-	handler     interface{ deliver(*Node, *packet) }
+	handler     handler
+}
+
+type handler interface {
+	deliver(*Node, *packet)
+	warm() uint64
 }
 
 type typedRoute[T any] struct {
 	route
-	handle  func(NodeID, T)
 	scratch T // a local would escape, at an allocation a message
+	handle  func(NodeID, T)
 }
 
 type rawRoute struct {

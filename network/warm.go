@@ -1,6 +1,10 @@
 package network
 
-import "github.com/simrun/simrun/internal/backstage"
+import (
+	"reflect"
+
+	"github.com/simrun/simrun/internal/backstage"
+)
 
 // Warm reads a word of each cache line that the packet's delivery will need, and
 // that a send on the receiver's last flow would. In a large cluster, package sim
@@ -19,8 +23,13 @@ func (p *packet) Warm(step int) (read uint64, more bool) {
 		return 0, false
 	case step == 3:
 		return uint64(len(n.id)+n.out.queue.size+n.in.queue.size) + uint64(n.out.taken.Load()) + uint64(n.in.programReturned), true
+	case step == 4:
+		return n.warmParts(), true
 	default:
-		return n.warmParts(), false
+		if r := n.routeOf(p.flow.messageType); r != nil {
+			read = r.handler.warm()
+		}
+		return read, false
 	}
 }
 
@@ -38,3 +47,7 @@ func (n *Node) warmParts() (read uint64) {
 func (f *flow) warm() uint64 {
 	return uint64(len(f.fromID)) + uint64(f.route) + uint64(f.small[0]+f.small[64])
 }
+
+// The address of a function's code lies beside the variables that it has captured.
+func (r *typedRoute[T]) warm() uint64 { return uint64(reflect.ValueOf(r.handle).Pointer()) }
+func (r *rawRoute) warm() uint64      { return uint64(reflect.ValueOf(r.handle).Pointer()) }

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"testing"
@@ -37,12 +38,13 @@ func TestRingBesideBaseline(t *testing.T) {
 	for _, payload := range []string{"typed", "raw"} {
 		for _, nodes := range []int{5, 1000} {
 			s := ring(t, payload, nodes, 1_500_000)
-			var cost float64
+			least := math.Inf(1)
 			ratio := median(func() float64 {
-				cost = perMessage(t, s)
+				cost := perMessage(t, s)
+				least = min(least, cost)
 				return float64(plainRing(t, nodes, 200_000)) / cost
 			})
-			fmt.Printf("BenchmarkRing/%s/%d\t1\t%.0f ns/message\t%.2f allocs/message\t%.2f x-baseline\n", payload, nodes, cost, allocations(t, s), ratio)
+			fmt.Printf("BenchmarkRing/%s/%d\t1\t%.0f ns/message\t%.2f allocs/message\t%.2f x-baseline\n", payload, nodes, least, allocations(t, s), ratio)
 		}
 	}
 }
