@@ -21,6 +21,7 @@ type handler interface {
 
 type typedRoute[T any] struct {
 	route
+	parser  payload.Parser[T]
 	scratch T // a local would escape, at an allocation a message
 	handle  func(NodeID, T)
 }
@@ -37,7 +38,7 @@ type rawRoute struct {
 // If *T has a method ParseJSON(data []byte) error, that decodes instead. It is
 // given valid JSON other than null, and must not keep data.
 func On[T any](n *Node, messageType string, handle func(from NodeID, payload T)) {
-	r := &typedRoute[T]{handle: handle}
+	r := &typedRoute[T]{parser: payload.ParserOf[T](), handle: handle}
 	r.route = route{messageType: messageType, handler: r}
 	n.addRoute(&r.route)
 }
@@ -45,7 +46,7 @@ func On[T any](n *Node, messageType string, handle func(from NodeID, payload T))
 func (r *typedRoute[T]) deliver(n *Node, p *packet) {
 	var zero T
 	r.scratch = zero
-	if err := payload.Parse(p.payload(), &r.scratch); err != nil {
+	if err := r.parser.Parse(p.payload(), &r.scratch); err != nil {
 		n.discard(p, problemf(ReasonBadPayload, "%v", err))
 		return
 	}

@@ -52,8 +52,7 @@ func problemf(reason, format string, args ...any) *problem {
 	return &problem{reason, fmt.Sprintf(format, args...)}
 }
 
-// vetFields checks what does not depend on the route or the size.
-func vetFields(local, receiver NodeID, m *Message) *problem {
+func vetEnds(local, receiver NodeID, m *Message) *problem {
 	switch {
 	case m.Sender != local && !m.Sender.Valid():
 		return problemf(ReasonInvalidMessage, "sender %q is not a node id", m.Sender)
@@ -61,6 +60,12 @@ func vetFields(local, receiver NodeID, m *Message) *problem {
 		return problemf(ReasonWrongSender, "the sender is %s, but this port is %s's", m.Sender, local)
 	case m.Receiver != receiver:
 		return problemf(ReasonWrongReceiver, "sent to %q, but addressed to %q", receiver, m.Receiver)
+	}
+	return nil
+}
+
+func vetContent(m *Message) *problem {
+	switch {
 	case m.Seq != nil && *m.Seq < 0:
 		return problemf(ReasonInvalidMessage, "seq %d is negative", *m.Seq)
 	case len(m.Payload) > 0 && !wire.Valid(m.Payload):

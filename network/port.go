@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -83,7 +84,7 @@ func (port *Port) vet(receiver NodeID, m *Message) *problem {
 	if port.closed.Load() {
 		return portClosed()
 	}
-	if trouble := vetFields(n.ID(), receiver, m); trouble != nil {
+	if trouble := cmp.Or(vetEnds(n.ID(), receiver, m), vetContent(m)); trouble != nil {
 		return trouble
 	}
 	n.net.mu.RLock()

@@ -1,6 +1,8 @@
 package network
 
 import (
+	"cmp"
+
 	"github.com/simrun/simrun/internal/backstage"
 	"github.com/simrun/simrun/internal/digest"
 	"github.com/simrun/simrun/internal/payload"
@@ -30,10 +32,10 @@ func (n *Node) Send(to NodeID, messageType string, value any) bool {
 // SendMessage is like [Node.Send], for a payload that is JSON already or a
 // message with a Seq. An empty Sender stands for this node.
 func (n *Node) SendMessage(m Message) bool {
-	if m.Sender == "" {
-		m.Sender = n.id
+	trouble := vetContent(&m)
+	if m.Sender != "" {
+		trouble = cmp.Or(vetEnds(n.id, m.Receiver, &m), trouble)
 	}
-	trouble := vetFields(n.id, m.Receiver, &m)
 	if trouble == nil {
 		var p *packet
 		if p, trouble = n.begin(m.Receiver, m.Type); trouble == nil {

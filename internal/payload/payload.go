@@ -52,14 +52,25 @@ func isNilPointer(v any) bool {
 
 // Parse fills *v, which must be zero, from one JSON value. Empty data stands for
 // null. Unless v has a ParseJSON method, it keeps no reference to data.
-func Parse[T any](data []byte, v *T) error {
-	if len(data) == 0 {
+func Parse[T any](data []byte, v *T) error { return ParserOf[T]().Parse(data, v) }
+
+// A Parser is [Parse] with the choice of a way made once.
+type Parser[T any] struct{ own, plain bool }
+
+// ParserOf returns the parser of a type.
+func ParserOf[T any]() Parser[T] {
+	_, own := any((*T)(nil)).(parser)
+	return Parser[T]{own, verdictOn(reflect.TypeFor[T]()) == plain}
+}
+
+// Parse is the function [Parse].
+func (p Parser[T]) Parse(data []byte, v *T) error {
+	switch {
+	case len(data) == 0:
 		return nil
-	}
-	if own, ok := any(v).(parser); ok {
-		return own.ParseJSON(data)
-	}
-	if verdictOn(reflect.TypeFor[T]()) == plain && !hasLongNumber(data) {
+	case p.own:
+		return any(v).(parser).ParseJSON(data)
+	case p.plain && !hasLongNumber(data):
 		if quick.Unmarshal(data, v) == nil {
 			return nil
 		}
