@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/simrun/simrun/network"
@@ -65,4 +66,23 @@ func ExamplePort() {
 func ExampleNodeID_Compare() {
 	fmt.Println(slices.MaxFunc([]network.NodeID{"node-9", "node-10"}, network.NodeID.Compare))
 	// Output: node-10
+}
+
+// A term writes and reads its own JSON, with no reflection.
+type term int64
+
+func (t term) AppendJSON(dst []byte) []byte { return strconv.AppendInt(dst, int64(t), 10) }
+
+func (t *term) ParseJSON(data []byte) error {
+	number, err := strconv.ParseInt(string(data), 10, 64)
+	*t = term(number)
+	return err
+}
+
+func ExampleNode_Send_ownEncoding() {
+	runFor(time.Second, func(n *network.Node) {
+		network.On(n, "TERM", func(_ network.NodeID, t term) { fmt.Println("term", t) })
+		n.Send(n.ID(), "TERM", term(7))
+	})
+	// Output: term 7
 }
