@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 
 	quick "github.com/segmentio/encoding/json"
 
@@ -79,10 +80,12 @@ func (p Parser[T]) Parse(data []byte, v *T) error {
 	return json.Unmarshal(data, v)
 }
 
-// hasLongNumber reports whether data has 20 digits in a row. The quick library
-// lets such an integer wrap around.
+// long is how many digits can overflow an int or a uint: 20, or on 32 bits 10.
+const long = strconv.IntSize * 10 / 32
+
+// hasLongNumber reports whether data has that many digits in a row. The quick
+// library lets such an integer wrap around.
 func hasLongNumber(data []byte) bool {
-	const long = 20
 	for end := long; end <= len(data); {
 		start := end
 		for start > end-long && data[start-1]-'0' <= 9 {

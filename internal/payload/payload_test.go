@@ -57,9 +57,9 @@ func TestOwnMethods(t *testing.T) {
 
 func TestLongNumbersAreFoundAnywhere(t *testing.T) {
 	for offset := range 45 {
-		for _, digits := range []int{19, 20} {
+		for _, digits := range []int{long - 1, long} {
 			data := "12" + strings.Repeat(",", offset+1) + strings.Repeat("7", digits) + strings.Repeat(",", offset%2)
-			if got := hasLongNumber([]byte(data)); got != (digits == 20) {
+			if got := hasLongNumber([]byte(data)); got != (digits == long) {
 				t.Errorf("hasLongNumber(%q) = %v", data, got)
 			}
 		}
