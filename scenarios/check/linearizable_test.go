@@ -246,3 +246,12 @@ func BenchmarkWholeBudget(b *testing.B) {
 		b.ReportMetric(perStep(1_000_000)/perStep(10_000), "long/short")
 	}
 }
+
+func TestKeyValueRefusesAnUnknownVerb(t *testing.T) {
+	defer func() {
+		if text, _ := recover().(string); !strings.Contains(text, `no verb "delete"`) {
+			t.Errorf("the panic was %q", text)
+		}
+	}()
+	check.KeyValue().Step("", check.KeyValueOp{Verb: "delete"})
+}

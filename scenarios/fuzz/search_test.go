@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -218,5 +219,12 @@ func TestEntriesOfAbsentNodesAreLeftOutOfSmallerClusters(t *testing.T) {
 	summary := search(t, s, fuzz.Options{Seeds: 20})
 	if paused := summary.Fired[faults.Pause]; paused == 0 || paused == summary.Runs || summary.Fired[faults.Partition] != summary.Runs {
 		t.Errorf("%d runs fired %v", summary.Runs, summary.Fired)
+	}
+}
+
+func TestASearchOfNoTimeIsRefused(t *testing.T) {
+	s := scenarios.Scenario{Algorithm: scenarios.Algorithm{Build: func(c *scenarios.Cluster) { c.StartAll(func(*network.Node) {}) }}}
+	if _, err := fuzz.Search(t.Context(), s, fuzz.Options{Seeds: 1}); err == nil || !strings.Contains(err.Error(), "duration is 0") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -180,3 +180,16 @@ func TestGoldensAreWrittenOnRequestAndThenHeld(t *testing.T) {
 		t.Errorf("%d runs, error %v, golden:\n%s", runs, err, golden)
 	}
 }
+
+func TestOptionsReachTheSavedFailure(t *testing.T) {
+	dir := t.TempDir()
+	check(t, true, func(t testing.TB) {
+		simtest.Check(t, func(c *scenarios.Cluster) {
+			c.Start("node-0", func(n *network.Node) { n.Assert(false, "broken", "at once") })
+		}, simtest.Options{Dir: dir, Algorithm: "pool", Limits: scenarios.Limits{Steps: 1234}})
+	}, "FAIL broken")
+	saved, err := os.ReadFile(filepath.Join(dir, "broken-0.yaml"))
+	if err != nil || !strings.Contains(string(saved), "algorithm: pool") || !strings.Contains(string(saved), "steps: 1234") {
+		t.Errorf("got %v:\n%s", err, saved)
+	}
+}
