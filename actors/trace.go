@@ -11,8 +11,8 @@ import (
 	"github.com/simrun/simrun/sim"
 )
 
-// A tracedSend is the digest of the event for one sender and type of message. An actor keeps
-// a few, since working an event out costs more than all the rest of a send.
+// A tracedSend is the digest of the event for one sender and type of message.
+// An actor keeps a few, since working one out costs more than the rest of a send.
 type tracedSend struct {
 	source      Ref
 	messageType reflect.Type

@@ -59,7 +59,7 @@ func (p *packet) release() {
 	if p.data = p.data[:0]; cap(p.data) > maxPooledBuffer {
 		p.data = p.small[:0]
 	}
-	if p.envelope != nil {
+	if p.envelope != nil { // a needless write of a pointer is slow during a collection
 		p.envelope = nil
 	}
 	pool.free = append(pool.free, p)

@@ -2,7 +2,7 @@
 // public API, and so stay free to change.
 //
 // A public type embeds a [Door] under an unexported alias. Behind it is an
-// unexported type with exported methods, in that package's backstage.go:
+// unexported type with exported methods:
 //
 //	backstage.Of(loop).Defer(f)
 //

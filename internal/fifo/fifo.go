@@ -20,9 +20,6 @@ func (q *Queue[T]) Push(v T) {
 	q.size++
 }
 
-// Front returns the front value. The queue must not be empty.
-func (q *Queue[T]) Front() T { return q.ring[q.head] }
-
 // Pop removes the front value. The queue must not be empty.
 func (q *Queue[T]) Pop() T {
 	var zero T

@@ -22,7 +22,8 @@ type parser interface{ ParseJSON(data []byte) error }
 var errNotJSON = errors.New("AppendJSON wrote something that is not one JSON value")
 
 // Append appends the JSON form of v to dst. With an error it returns dst as it was.
-// Unlike encoding/json, it refuses a value that holds a struct whose fields are all unexported.
+// Unlike encoding/json, it refuses a value that holds a struct whose fields are
+// all unexported.
 func Append(dst []byte, v any) ([]byte, error) {
 	if own, ok := v.(appender); ok && !isNilPointer(v) {
 		out := own.AppendJSON(dst)

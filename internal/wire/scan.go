@@ -79,7 +79,7 @@ func skipArray(data []byte, i, depth int) int {
 }
 
 // skipObject takes what most messages are made of without a call: members with no
-// space, strings with no escape, and natural numbers. That halves its time.
+// space, strings with no escape, and natural numbers. That saves a third of its time.
 func skipObject(data []byte, i, depth int) int {
 	if depth == 0 {
 		return broken

@@ -134,7 +134,9 @@ func (c *conn) receiveConnected(p *packet) {
 
 func (c *conn) receivePiece(p *packet) {
 	if c.closed {
-		c.send(packet{kind: typeAck, Ack: c.in.arrived, Limit: c.in.limit(), Echo: p.Stamp, Closing: p.Seq > c.in.arrived})
+		ack := c.ack(p.Stamp)
+		ack.Closing = p.Seq > c.in.arrived
+		c.send(ack)
 		return
 	}
 	c.in.add(p)
@@ -148,9 +150,12 @@ func (c *conn) receivePiece(p *packet) {
 	}
 }
 
-func (c *conn) acknowledge(echo int64) {
+func (c *conn) acknowledge(echo int64) { c.send(c.ack(echo)) }
+
+// ack returns an acknowledgement, whose limit then counts as announced.
+func (c *conn) ack(echo int64) packet {
 	c.in.announced = c.in.limit()
-	c.send(packet{kind: typeAck, Ack: c.in.arrived, Also: c.in.also(), Limit: c.in.announced, Echo: echo})
+	return packet{kind: typeAck, Ack: c.in.arrived, Also: c.in.also(), Limit: c.in.announced, Echo: echo}
 }
 
 // close ends the connection in order: what is under way goes on, then a close.

@@ -92,11 +92,11 @@ func OnMark[T any](scope Scope, mark string, observe func(Mark[T])) {
 	if j.onMark == nil {
 		j.onMark = map[string][]func(sim.Event){}
 	}
-	scratch := new(T)
+	scratch, parser := new(T), payload.ParserOf[T]()
 	j.onMark[mark] = append(j.onMark[mark], func(e sim.Event) {
 		var zero T
 		*scratch = zero
-		if err := payload.Parse(e.Value, scratch); err != nil {
+		if err := parser.Parse(e.Value, scratch); err != nil {
 			j.violate(marksDecode, fmt.Errorf("the value of %s's mark %q does not fit %T: %w%s", e.Node, mark, zero, err, clashHint(mark)))
 			return
 		}
@@ -128,20 +128,24 @@ func Invariant[S any](scope Scope, name string, broken func(states iter.Seq2[net
 	var members []network.NodeID
 	var fitted bool
 	var misfit any
+	stateOf := func(n *network.Node) (state S, ok bool) {
+		for _, exposed := range backstage.Of(j.net).Exposed(n) {
+			if state, ok = exposed.(S); ok {
+				fitted = true
+				break
+			}
+			misfit = exposed
+		}
+		return state, ok
+	}
 	states := func(yield func(network.NodeID, S) bool) {
 		if members == nil {
 			members = j.net.Members()
 		}
 		for _, id := range members {
 			if n := j.net.Node(id); n != nil && !backstage.Of(n).Stalled() {
-				for _, exposed := range backstage.Of(j.net).Exposed(n) {
-					if state, ok := exposed.(S); !ok {
-						misfit = exposed
-					} else if fitted = true; yield(id, state) {
-						break
-					} else {
-						return
-					}
+				if state, ok := stateOf(n); ok && !yield(id, state) {
+					return
 				}
 			}
 		}
