@@ -69,8 +69,9 @@ func TestStreamArrivesWholeOnceAndInOrder(t *testing.T) {
 			done = string(must(io.ReadAll(conn))) == "thanks"
 			conn.Close()
 		})
+		// The writer's own sleeps can add up to seconds, all of them after the faults: hence the long settle.
 		c.Eventually("answered", func() bool { return done })
-	}, simtest.Options{Seeds: seeds, Duration: 3 * time.Second, Dir: t.TempDir()})
+	}, simtest.Options{Seeds: seeds, Duration: 3 * time.Second, Settle: time.Minute, Dir: t.TempDir()})
 }
 
 func TestHowAConnectionEnds(t *testing.T) {
