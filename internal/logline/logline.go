@@ -3,6 +3,7 @@ package logline
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -14,6 +15,9 @@ const maxShape = 80
 func Shape(line string) string {
 	shape, word, numbered := make([]byte, 0, 2*maxShape), 0, false
 	for _, r := range line + " " {
+		if unicode.IsSpace(r) {
+			r = ' '
+		}
 		if inWord(r) {
 			shape, numbered = utf8.AppendRune(shape, r), numbered || '0' <= r && r <= '9' || r == '#' || r == '*'
 			continue
