@@ -92,9 +92,9 @@ func TestExamplesReplay(t *testing.T) {
 func TestCorrectExamplesPass(t *testing.T) {
 	t.Parallel()
 	for _, example := range []string{"raftkv", "membership"} {
-		summary, err := fuzz.Search(t.Context(), toSearch(t, example), fuzz.Options{Seeds: quickOrSoak[uint64](1, 160), NoShrink: true})
-		if err != nil || summary.Unknown > 0 || summary.Warnings() != nil {
-			t.Errorf("%s: %v, %d unknown, warnings %q", example, err, summary.Unknown, summary.Warnings())
+		summary, err := fuzz.Search(t.Context(), toSearch(t, example), fuzz.Options{Seeds: quickOrSoak[uint64](1, 168), NoShrink: true})
+		if err != nil || summary.Runs < quickOrSoak[int64](1, 2000) || summary.Unknown > 0 || summary.Warnings() != nil {
+			t.Errorf("%s: %v, %d runs, %d unknown, warnings %q", example, err, summary.Runs, summary.Unknown, summary.Warnings())
 		}
 		for _, f := range summary.Failures {
 			t.Errorf("%s: seed %d: %s", example, f.Seed, f.Result.Message)
