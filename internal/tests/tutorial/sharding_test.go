@@ -27,8 +27,9 @@ func (r *reader) recipe(heading string) string {
 	return strings.TrimSpace(blocks[0].text)
 }
 
-// In this cluster a Job ends at the third time that it is asked about.
-const mockKubectl = `sleep() { :; }
+// In this cluster a Job ends at the third time that it is asked about. Sleeps are counted,
+// so that a recipe that misses the end fails and does not wait for ever.
+const mockKubectl = `sleep() { test $((sleeps += 1)) -le 10 || { echo still waiting; exit 1; }; }
 ended() { test "$(cat "$1")" = ...; }
 kubectl() {
 	case "$*" in
